@@ -1,0 +1,1 @@
+//! Multi-player Nim with passes.

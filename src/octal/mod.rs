@@ -1,0 +1,1 @@
+//! Octal and splitting games.

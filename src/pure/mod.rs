@@ -1,0 +1,1 @@
+//! Pure periods of splitting games.
