@@ -1,1 +1,5 @@
-fn main() {}
+//! The `mexhunt` command.
+
+fn main() -> std::process::ExitCode {
+    mexhunt::cli::main()
+}

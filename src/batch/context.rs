@@ -1,0 +1,90 @@
+//! What a running unit may ask of the batch around it.
+
+use std::cell::Cell;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::progress::Meter;
+use super::runner::Batch;
+use crate::error::{Error, Result};
+
+pub(crate) struct Context<'a> {
+    batch: &'a Batch,
+    meter: &'a Meter,
+    label: &'a str,
+    weight: f64,
+    /// The part of the weight that the meter has been told about.
+    counted: Cell<f64>,
+    last_saved: Cell<Instant>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(batch: &'a Batch, meter: &'a Meter, label: &'a str, weight: f64) -> Self {
+        let (counted, last_saved) = (Cell::new(0.0), Cell::new(Instant::now()));
+        Self { batch, meter, label, weight, counted, last_saved }
+    }
+
+    /// Rises when the unit must end.
+    pub(crate) fn stop_flag(&self) -> &'a AtomicBool {
+        self.batch.stop.flag()
+    }
+
+    pub(crate) fn must_stop(&self) -> bool {
+        self.batch.stop.is_raised()
+    }
+
+    /// The error with which a unit answers the stop flag.
+    pub(crate) fn interruption(&self) -> Error {
+        self.batch.stop.interruption()
+    }
+
+    /// The threads that this unit may use now: more than one when others have run out of work.
+    pub(crate) fn threads(&self) -> usize {
+        (self.batch.settings.threads / self.meter.unfinished().max(1)).max(1)
+    }
+
+    /// How many units are sharing the machine's memory.
+    pub(crate) fn neighbours(&self) -> usize {
+        self.meter.unfinished().clamp(1, self.batch.settings.threads)
+    }
+
+    /// Reports that the unit is this far along, from 0 to 1.
+    pub(crate) fn reached(&self, fraction: f64) {
+        self.meter.work(self.uncounted(fraction));
+    }
+
+    /// Reports how far a snapshot has brought the unit, which says nothing about speed.
+    pub(crate) fn resumed_at(&self, fraction: f64) {
+        self.meter.skip(self.uncounted(fraction));
+    }
+
+    fn uncounted(&self, fraction: f64) -> f64 {
+        let done = fraction.clamp(0.0, 1.0) * self.weight;
+        done - self.counted.replace(done)
+    }
+
+    /// The state that an earlier run of this unit saved.
+    pub(crate) fn snapshot<T: DeserializeOwned>(&self) -> Result<Option<T>> {
+        self.batch.checkpoint.as_ref().map_or(Ok(None), |store| store.snapshot(self.label))
+    }
+
+    /// The work that a crash would now lose, if there is a checkpoint to save it in.
+    pub(crate) fn unsaved(&self) -> Option<Duration> {
+        self.batch.checkpoint.as_ref().map(|_| self.last_saved.get().elapsed())
+    }
+
+    pub(crate) fn snapshot_is_due(&self) -> bool {
+        self.unsaved().is_some_and(|unsaved| unsaved >= self.batch.settings.checkpoint_every)
+    }
+
+    pub(crate) fn save_snapshot<T: Serialize>(&self, state: impl FnOnce() -> T) -> Result<()> {
+        if let Some(store) = &self.batch.checkpoint {
+            store.save_snapshot(self.label, &state())?;
+            self.last_saved.set(Instant::now());
+        }
+        Ok(())
+    }
+}

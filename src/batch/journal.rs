@@ -1,0 +1,158 @@
+//! An append-only file of lines, each behind its own checksum.
+//!
+//! A crash can only leave a last line without its line feed, which is dropped. Any other line
+//! that fails its checksum is damage, and is never read.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+
+/// Eight hexadecimal digits and a space.
+const CHECKSUM_WIDTH: usize = 9;
+const BUFFER_BYTES: usize = 1 << 18;
+
+pub(super) struct Journal {
+    path: PathBuf,
+    file: File,
+    unwritten: Vec<u8>,
+    unsynced: bool,
+    /// After a failed write the file may end inside a line, so nothing more may follow.
+    failed: bool,
+}
+
+/// Puts a line of text behind its checksum.
+pub(super) fn seal(text: &str) -> String {
+    format!("{:08x} {text}\n", crc32fast::hash(text.as_bytes()))
+}
+
+/// The text of a sealed line, if it is intact.
+pub(super) fn unseal(line: &[u8]) -> Option<&str> {
+    let text = str::from_utf8(line.strip_suffix(b"\n")?.get(CHECKSUM_WIDTH..)?).ok()?;
+    let checksum = format!("{:08x} ", crc32fast::hash(text.as_bytes()));
+    line.starts_with(checksum.as_bytes()).then_some(text)
+}
+
+pub(super) fn damaged(path: &Path, detail: &str) -> Error {
+    Error::Invalid(format!(
+        "the checkpoint file {} is damaged: {detail}; restore it, or delete it to redo its work",
+        path.display()
+    ))
+}
+
+impl Journal {
+    /// Opens or creates the file, and shows `visit` each line with its place. A line that `visit`
+    /// answers with `None` is damage.
+    pub(super) fn open(
+        path: PathBuf,
+        mut visit: impl FnMut(&str, Range<u64>) -> Option<()>,
+    ) -> Result<Self> {
+        let file = OpenOptions::new().read(true).append(true).create(true).open(&path);
+        let file = file.map_err(Error::file("open", &path))?;
+        let mut reader = BufReader::new(&file);
+        let (mut line, mut start) = (Vec::new(), 0);
+        for number in 1u64.. {
+            line.clear();
+            reader.read_until(b'\n', &mut line).map_err(Error::file("read", &path))?;
+            if !line.ends_with(b"\n") {
+                break;
+            }
+            let end = start + line.len() as u64;
+            unseal(&line)
+                .and_then(|text| visit(text, start..end))
+                .ok_or_else(|| damaged(&path, &format!("line {number} fails its check")))?;
+            start = end;
+        }
+        if !line.is_empty() {
+            let file = OpenOptions::new().write(true).open(&path);
+            file.and_then(|file| file.set_len(start)).map_err(Error::file("repair", &path))?;
+        }
+        Ok(Self { path, file, unwritten: Vec::new(), unsynced: false, failed: false })
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Reads again a line that `open` showed.
+    pub(super) fn read(&mut self, place: Range<u64>) -> Result<String> {
+        let mut line = vec![0; (place.end - place.start) as usize];
+        self.file
+            .seek(SeekFrom::Start(place.start))
+            .and_then(|_| self.file.read_exact(&mut line))
+            .map_err(Error::file("read", &self.path))?;
+        let text = unseal(&line).ok_or_else(|| damaged(&self.path, "it changed during the run"))?;
+        Ok(text.to_owned())
+    }
+
+    pub(super) fn append(&mut self, text: &str) -> Result<()> {
+        self.unwritten.extend(seal(text).as_bytes());
+        if self.unwritten.len() >= BUFFER_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    /// Hands the lines to the operating system, where they outlive the process.
+    pub(super) fn flush(&mut self) -> Result<()> {
+        let result = match self.failed {
+            true => Err(io::Error::other("an earlier write failed")),
+            false => self.file.write_all(&self.unwritten),
+        };
+        self.unsynced |= !self.unwritten.is_empty();
+        self.unwritten.clear();
+        self.failed = result.is_err();
+        result.map_err(Error::file("write", &self.path))
+    }
+
+    /// Puts the lines on the disk, where they outlive a power cut.
+    pub(super) fn sync(&mut self) -> Result<()> {
+        self.flush()?;
+        if std::mem::take(&mut self.unsynced) {
+            self.file.sync_data().map_err(Error::file("write", &self.path))?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines_in(path: &Path) -> Result<Vec<String>> {
+        let mut lines = Vec::new();
+        Journal::open(path.to_owned(), |text, _| {
+            lines.push(text.to_owned());
+            Some(())
+        })?;
+        Ok(lines)
+    }
+
+    #[test]
+    fn every_truncation_keeps_the_whole_lines_before_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("journal");
+        let texts = ["first", "second", "third"];
+        let whole = texts.map(seal).concat();
+        for length in 0..=whole.len() {
+            std::fs::write(&path, &whole[..length]).unwrap();
+            let kept = whole[..length].matches('\n').count();
+            let mut journal = Journal::open(path.clone(), |_, _| Some(())).unwrap();
+            journal.append("next").unwrap();
+            journal.sync().unwrap();
+            assert_eq!(lines_in(&path).unwrap(), [&texts[..kept], &["next"]].concat());
+        }
+    }
+
+    #[test]
+    fn every_flipped_bit_before_the_last_line_feed_is_damage() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("journal");
+        let whole = ["first", "second"].map(seal).concat().into_bytes();
+        for bit in 0..8 * (whole.len() - 1) {
+            let mut bytes = whole.clone();
+            bytes[bit / 8] ^= 1 << (bit % 8);
+            std::fs::write(&path, bytes).unwrap();
+            assert!(lines_in(&path).is_err(), "bit {bit}");
+        }
+    }
+}

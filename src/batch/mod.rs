@@ -1,0 +1,79 @@
+//! Runs any job made of ordered, independent work units: threads, resume, shards and progress.
+
+mod checkpoint;
+mod context;
+mod journal;
+mod progress;
+mod runner;
+mod stop;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::Result;
+use crate::report::Shard;
+
+pub(crate) use context::Context;
+pub(crate) use runner::Batch;
+
+/// A long computation, cut into units that may run in any order and on any machine.
+pub(crate) trait Job: Sync {
+    type Unit: Send;
+    /// What a finished unit leaves in a checkpoint. Its JSON form is a promise to later versions.
+    type Outcome: Serialize + DeserializeOwned + Send;
+
+    /// How many outcomes may wait for an earlier one. Jobs with large outcomes lower it.
+    const WINDOW: usize = 4096;
+
+    /// All the units, in the order in which their outcomes are delivered.
+    fn units(&self) -> impl Iterator<Item = Self::Unit>;
+
+    /// What the unit covers, in mathematical terms: its name in a checkpoint.
+    fn label(&self, unit: &Self::Unit) -> String;
+
+    /// Computes a unit. It ends with [`Context::interruption`] soon after the stop flag rises.
+    fn run(&self, unit: &Self::Unit, context: &Context) -> Result<Self::Outcome>;
+
+    /// Adapts a saved outcome to today's bounds, or declines it so that the unit runs again.
+    fn reuse(&self, _unit: &Self::Unit, saved: Self::Outcome) -> Option<Self::Outcome> {
+        Some(saved)
+    }
+
+    /// The unit's rough cost, for the estimate of the time left.
+    fn weight(&self, _unit: &Self::Unit) -> f64 {
+        1.0
+    }
+
+    /// The sum of all weights. Jobs with too many units to walk twice override it.
+    fn total_weight(&self) -> f64 {
+        self.units().map(|unit| self.weight(&unit)).sum()
+    }
+}
+
+/// How to run a job. Only the shard has any effect on the results.
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    pub(crate) threads: usize,
+    pub(crate) quiet: bool,
+    pub(crate) checkpoint: Option<PathBuf>,
+    pub(crate) checkpoint_every: Duration,
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) shard: Option<Shard>,
+}
+
+impl Settings {
+    /// A whole job, with no checkpoint and no time limit.
+    pub(crate) fn plain(threads: usize, quiet: bool) -> Self {
+        Self {
+            threads,
+            quiet,
+            checkpoint: None,
+            checkpoint_every: Duration::MAX,
+            time_limit: None,
+            shard: None,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The rules of the heap games.
+
+use super::{Error, Period};
+
+/// A game played on heaps of counters, in which the last player to move wins.
+///
+/// It is parsed from any usual spelling, and displayed in one: an octal code (`0.07`, `.07`, `4.`),
+/// a name (`kayles`), `grundy`, `couples`, `couples:N`, or `split:2,3,3,2,1`.
+///
+/// ```
+/// let game: mexhunt::octal::Game = "Dawson's Kayles".parse()?;
+/// assert_eq!(game.to_string(), "0.07");
+/// # Ok::<(), mexhunt::octal::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Game(pub(super) Rule);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Rule {
+    /// The digits d0, d1, …, with no zeros at the end.
+    Octal(Vec<u8>),
+    /// Split a heap into two unequal heaps.
+    Grundy,
+    /// Split any heap above this size.
+    Couples(usize),
+    /// Heaps 1, 2, … have these values, and every larger heap is split.
+    Split(Vec<u16>),
+}
+
+/// The bits of an octal digit: what a move may leave.
+pub(super) const NOTHING: u8 = 1;
+pub(super) const ONE_HEAP: u8 = 2;
+pub(super) const TWO_HEAPS: u8 = 4;
+
+/// The most digits after a code's point.
+pub(super) const MAX_DIGITS: usize = 255;
+
+/// Every game's moves in one form, for the engines.
+#[derive(Clone, Debug)]
+pub(super) struct Moves {
+    /// The values of the first heaps, from heap 0, which no move decides.
+    pub(super) prescribed: Vec<u16>,
+    /// How many counters may be taken to leave nothing, one heap, and two heaps.
+    pub(super) clear: Vec<usize>,
+    pub(super) take: Vec<usize>,
+    pub(super) split: Vec<usize>,
+    pub(super) unequal: bool,
+    /// The most counters that a move takes.
+    pub(super) longest: usize,
+}
+
+impl Moves {
+    /// The largest that the smaller part can be when `total` counters are split.
+    pub(super) fn smaller_part(&self, total: u64) -> u64 {
+        total.saturating_sub(self.unequal.into()) / 2
+    }
+}
+
+impl Game {
+    pub(super) fn from_digits(mut digits: Vec<u8>) -> Result<Self, Error> {
+        let last = digits.iter().rposition(|&digit| digit != 0).unwrap_or(0);
+        digits.truncate(last + 1);
+        match last <= MAX_DIGITS {
+            true => Ok(Self(Rule::Octal(digits))),
+            false => Err(Error::Spelling(format!(
+                "a code, and its standard form, may have at most {MAX_DIGITS} digits"
+            ))),
+        }
+    }
+
+    pub(super) fn moves(&self) -> Moves {
+        let digits = match &self.0 {
+            Rule::Octal(digits) => digits.as_slice(),
+            _ => &[TWO_HEAPS],
+        };
+        let places = |bit| (0..digits.len()).filter(|&place| digits[place] & bit != 0).collect();
+        Moves {
+            prescribed: match &self.0 {
+                Rule::Octal(_) | Rule::Grundy => vec![0],
+                Rule::Couples(largest) => vec![0; largest + 1],
+                Rule::Split(values) => [&[0], values.as_slice()].concat(),
+            },
+            clear: places(NOTHING),
+            take: places(ONE_HEAP),
+            split: places(TWO_HEAPS),
+            unequal: self.0 == Rule::Grundy,
+            longest: digits.len() - 1,
+        }
+    }
+
+    /// The heap up to which the values must follow `period` to prove that they always do.
+    ///
+    /// For an octal code this is the test of Guy and Smith. `docs/octal-algorithms.md` proves it
+    /// for each family.
+    pub fn proof_heap(&self, period: Period) -> u64 {
+        // Heap 0 cannot be a part of a split, so the argument needs a preperiod of at least 1.
+        let (v, p) = (u128::from(period.preperiod.max(1)), u128::from(period.period));
+        let compared = match &self.0 {
+            Rule::Octal(digits) => 2 * v + p + digits.len() as u128 - 1,
+            Rule::Grundy => 2 * v + 2 * p,
+            Rule::Couples(largest) => (2 * v + p).max(*largest as u128 + 1),
+            Rule::Split(values) => (2 * v + p).max(values.len() as u128 + 1),
+        };
+        u64::try_from(compared + p - 1).unwrap_or(u64::MAX)
+    }
+}

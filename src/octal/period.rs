@@ -1,0 +1,94 @@
+//! Finds the period that a run of values is closest to proving.
+
+use serde::{Deserialize, Serialize};
+
+use super::Game;
+
+/// G(n + `period`) = G(n) for every heap n from `preperiod` on. Both are as small as possible.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Period {
+    /// The length of the cycle.
+    pub period: u64,
+    /// The first heap of the cycle, heaps being counted from 0.
+    pub preperiod: u64,
+}
+
+/// What the values so far say about periods.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Outlook {
+    Proved(Period),
+    /// No period can be proved with fewer values than this.
+    NotBefore(u64),
+}
+
+/// Tries every period against the end of `values`, in about linear time.
+pub(super) fn outlook(game: &Game, values: &[u16]) -> Outlook {
+    let known = values.len();
+    // A proof needs at least 2v + 2p values. So one that needs a quarter more than we have has
+    // p <= 5/8 known, and already holds for the last 3/8 known.
+    let mut soonest = known + known / 4 + 1;
+    let filter = if known >= 64 { 16 } else { 0 };
+    let end = &values[known - filter..];
+    let mut p = 1;
+    while p <= (known * 5 / 8 + 1).min(known) {
+        if filter > 0 && values[known - p - 16..][..16] != end[..16] {
+            p += 1;
+            continue;
+        }
+        let pairs = values[p..].iter().rev().zip(values[..known - p].iter().rev());
+        let agreeing = pairs.take_while(|(later, earlier)| later == earlier).count();
+        let period = Period { period: p as u64, preperiod: (known - p - agreeing) as u64 };
+        let needed = game.proof_heap(period) as usize + 1;
+        if needed <= known {
+            return Outlook::Proved(period);
+        }
+        soonest = soonest.min(needed);
+        // By Fine and Wilf, no longer period up to `agreeing` holds any further back.
+        p = p.max(agreeing) + 1;
+    }
+    Outlook::NotBefore(soonest as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn by_trying_all(game: &Game, values: &[u16]) -> Option<Period> {
+        (1..values.len()).find_map(|p| {
+            let last_exception = (0..values.len() - p).rfind(|&n| values[n] != values[n + p]);
+            let preperiod = last_exception.map_or(0, |n| n as u64 + 1);
+            let period = Period { period: p as u64, preperiod };
+            (game.proof_heap(period) < values.len() as u64).then_some(period)
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(300))]
+
+        #[test]
+        fn a_period_is_seen_at_the_first_heap_that_proves_it(
+            game in "0\\.4|0\\.0007|grundy|couples:40",
+            start in prop::collection::vec(0..2u16, 0..40),
+            motif in prop::collection::vec(0..2u16, 1..5),
+            (repeats, odd_one) in (1..12usize, 0..3u16),
+        ) {
+            let game: Game = game.parse().unwrap();
+            // A cycle made of a repeated motif holds many false periods.
+            let cycle = [motif.repeat(repeats), vec![odd_one]].concat();
+            let values = [start, cycle.repeat(250 / cycle.len())].concat();
+            let mut promised = 0;
+            for known in 1..=values.len() {
+                match (outlook(&game, &values[..known]), by_trying_all(&game, &values[..known])) {
+                    (Outlook::NotBefore(soonest), None) => promised = promised.max(soonest),
+                    (found, expected) => {
+                        prop_assert_eq!(Some(found), expected.map(Outlook::Proved));
+                        prop_assert!(known as u64 >= promised);
+                        break;
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Rechecks reports against the definitions. Nothing here calls a search or an engine.
+
+mod audit;
+
+use crate::error::{Error, Result};
+use crate::report::Table;
+use audit::Audit;
+
+pub(crate) fn verify(table: &Table, budget: u64) -> Result<Audit> {
+    table.require_whole()?;
+    table.require_unique_keys()?;
+    let mut audit = Audit::new(table, budget);
+    match table.kind().name {
+        "claims" => {
+            return Err(Error::invalid("claims are rechecked by `mexhunt reproduce --check DIR`"));
+        }
+        _ => audit.did_not_check("anything"),
+    }
+    Ok(audit)
+}

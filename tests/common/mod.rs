@@ -1,0 +1,53 @@
+//! Runs the real binary.
+
+// Each test program uses its own share of these.
+#![allow(dead_code)]
+
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+/// `mexhunt` with arguments that are separated by spaces, to be run in `folder`.
+pub fn command(folder: impl AsRef<Path>, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_mexhunt"));
+    command.args(arguments.split_whitespace()).current_dir(folder).stdin(Stdio::null());
+    command
+}
+
+pub fn run_in(folder: impl AsRef<Path>, arguments: &str) -> Run {
+    command(folder, arguments).output().unwrap().into()
+}
+
+/// The stdout of a command that must succeed.
+pub fn stdout_in(folder: impl AsRef<Path>, arguments: &str) -> String {
+    let run = run_in(folder, arguments);
+    assert_eq!(run.status, Some(0), "{arguments}: {}{}", run.stdout, run.stderr);
+    run.stdout
+}
+
+pub fn stdout(arguments: &str) -> String {
+    stdout_in(".", arguments)
+}
+
+/// Asserts that a command gets status 2, no output, and one line that holds `cause`.
+pub fn assert_refused_in(folder: impl AsRef<Path>, arguments: &str, cause: &str) {
+    let Run { status, stdout, stderr } = run_in(folder, arguments);
+    assert_eq!((status, stdout.as_str()), (Some(2), ""), "{arguments}: {stderr}");
+    assert!(stderr.contains(cause) && stderr.lines().count() == 1, "{arguments}: {stderr}");
+}
+
+pub fn assert_refused(arguments: &str, cause: &str) {
+    assert_refused_in(".", arguments, cause);
+}
