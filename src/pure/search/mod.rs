@@ -1,0 +1,88 @@
+//! The search: propagate and branch, with the domains of all positions in vector registers.
+//!
+//! The tree only proposes sequences. What is reported is decided here, by the definition and by
+//! the unit's own rule of ownership, so an unsound rule could lose a period but never invent one.
+
+mod activity;
+mod cover;
+mod exclusion;
+mod hall;
+mod leader;
+mod low_bit;
+mod node;
+mod propagate;
+mod ring;
+mod sets;
+mod technique;
+mod tree;
+
+use std::sync::atomic::AtomicBool;
+
+use super::{Unit, is_pure_period, lanes, orbit};
+use low_bit::Demand;
+pub use technique::Technique;
+use tree::Tree;
+
+/// The stop flag was raised before the unit was finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the search was stopped")]
+#[non_exhaustive]
+pub struct Stopped;
+
+/// A way to search. The default uses every [`Technique`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Search {
+    switched_off: u32,
+}
+
+impl Search {
+    /// The same search with one technique switched off.
+    #[must_use]
+    pub fn without(self, technique: Technique) -> Self {
+        Self { switched_off: self.switched_off | 1 << technique as u32 }
+    }
+
+    /// Calls `visit` once for each orbit that the unit owns, with its periods in ascending order.
+    ///
+    /// Every one of them has passed [`is_pure_period`]. The orbits come in no particular order.
+    ///
+    /// # Errors
+    ///
+    /// If `stop` is raised first. The orbits visited until then are only a part of the unit.
+    pub fn run(
+        self,
+        unit: &Unit,
+        stop: &AtomicBool,
+        mut visit: impl FnMut(&[Vec<u64>]),
+    ) -> Result<(), Stopped> {
+        let demand = Demand::choose(self, unit);
+        let leaf = &mut |leaf: &[u64]| report(unit, demand, leaf, &mut visit);
+        self.walk(Tree { search: self, unit, demand, stop, leaf })
+    }
+
+    /// Not generic, so that the tree is compiled once, in this crate.
+    fn walk(self, tree: Tree<'_>) -> Result<(), Stopped> {
+        if self.uses(Technique::Simd) {
+            lanes::run_fastest(tree)
+        } else {
+            lanes::run_portably(tree)
+        }
+    }
+
+    #[inline(always)]
+    fn uses(self, technique: Technique) -> bool {
+        self.switched_off & 1 << technique as u32 == 0
+    }
+}
+
+/// Visits the orbits that are led by a period which this leaf stands for.
+fn report(unit: &Unit, demand: Demand, leaf: &[u64], visit: &mut dyn FnMut(&[Vec<u64>])) {
+    for candidate in demand.variants(leaf) {
+        if unit.is_leader(&candidate) && is_pure_period(&candidate) {
+            let orbit = orbit(&candidate);
+            let mut images = orbit.iter().filter(|&image| *image != candidate);
+            assert!(images.all(|image| is_pure_period(image)), "multipliers keep periods");
+            visit(&orbit);
+        }
+    }
+}

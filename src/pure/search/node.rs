@@ -1,0 +1,19 @@
+//! A node of the search tree. Inside the search, position 0 stands for a_k.
+
+use super::low_bit::Span;
+use super::sets::Sets;
+
+#[derive(Clone, Copy)]
+pub(super) struct Node<L, const PLANES: usize> {
+    /// The values that each position may still take. Lanes past the length are empty.
+    pub domains: Sets<L, PLANES>,
+    /// The options that the closed positions give each position.
+    pub options: Sets<L, PLANES>,
+    /// A bit for each position whose value is unknown, or not yet entered in `options`.
+    pub open: u64,
+    /// What the decisions above this node have left of the low-bit symmetry.
+    pub span: Span,
+}
+
+/// Some position has no value left.
+pub(super) struct Conflict;
