@@ -35,6 +35,7 @@ mod counts;
 mod definition;
 mod lanes;
 mod question;
+mod relabelling;
 mod search;
 mod symmetry;
 mod unit;

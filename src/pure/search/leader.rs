@@ -1,45 +1,45 @@
 //! Symmetry breaking: of each orbit under the multipliers, search only for the leader.
 //!
-//! The leader's halves, in the unit's reading order, are lexicographically at least those of each
-//! of its images. So at the first place where they are not known to be equal, the sequence's half
+//! The leader's grades, in the unit's reading order, are lexicographically at least those of each
+//! of its images. So at the first place where they are not known to be equal, the sequence's grade
 //! bounds the image's. This is scalar code, which pays only near the root.
 
 use super::node::Conflict;
+use super::sets::members;
 use crate::pure::Unit;
-use crate::pure::symmetry::multipliers;
 
-pub(super) struct Leader {
-    /// For each multiplier u, the pairs (p, u·p) of different positions, in reading order.
-    comparisons: Vec<Vec<(usize, usize)>>,
+/// A bit for each image of the sequence: the rivals at the root of the search.
+pub(super) fn all_rivals(unit: &Unit) -> u64 {
+    (1 << unit.image_orders().len()) - 1
 }
 
-impl Leader {
-    pub fn new(unit: &Unit) -> Self {
-        let k = unit.length();
-        let pairs = |u| unit.reading_order().iter().map(move |&p| (p, u * p % k));
-        let comparisons = multipliers(k).map(|u| pairs(u).filter(|(p, q)| p != q).collect());
-        Self { comparisons: comparisons.collect() }
-    }
+/// Narrows domains, none of them empty, and says whether any changed. Drops the rivals that can no
+/// longer have greater grades.
+pub(super) fn narrow(unit: &Unit, rivals: &mut u64, domains: &mut [u64]) -> Result<bool, Conflict> {
+    let lowest = |domain: u64| *unit.peak().grade(domain.trailing_zeros() as usize).start();
+    let highest = |domain: u64| *unit.peak().grade(domain.ilog2() as usize).end();
+    let mut changed = false;
+    for rival in members(*rivals) {
+        let mut undecided = false;
+        let pairs = unit.reading_order().iter().zip(&unit.image_orders()[rival]);
+        for (&own, &image) in pairs.filter(|(own, image)| own != image) {
+            let before = (domains[own], domains[image]);
+            domains[image] &= (2 << highest(domains[own])) - 1;
+            if domains[image] == 0 {
+                return Err(Conflict);
+            }
+            domains[own] &= u64::MAX << lowest(domains[image]);
+            changed |= before != (domains[own], domains[image]);
 
-    /// Narrows domains, none of them empty, and says whether any changed.
-    pub fn narrow(&self, domains: &mut [u64]) -> Result<bool, Conflict> {
-        let mut changed = false;
-        for comparison in &self.comparisons {
-            for &(p, image) in comparison {
-                let before = (domains[p], domains[image]);
-                let ceiling = domains[p].ilog2() | 1;
-                domains[image] &= (2 << ceiling) - 1;
-                if domains[image] == 0 {
-                    return Err(Conflict);
-                }
-                let floor = domains[image].trailing_zeros() & !1;
-                domains[p] &= u64::MAX << floor;
-                changed |= before != (domains[p], domains[image]);
-                if floor / 2 != ceiling / 2 {
-                    break;
-                }
+            let both = domains[own] | domains[image];
+            if !unit.peak().grade(lowest(both)).contains(&highest(both)) {
+                undecided = lowest(domains[own]) <= highest(domains[image]);
+                break;
             }
         }
-        Ok(changed)
+        if !undecided {
+            *rivals &= !(1 << rival);
+        }
     }
+    Ok(changed)
 }

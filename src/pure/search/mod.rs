@@ -4,13 +4,14 @@
 //! the unit's own rule of ownership, so an unsound rule could lose a period but never invent one.
 
 mod activity;
+mod branch;
 mod cover;
 mod exclusion;
 mod hall;
 mod leader;
-mod low_bit;
 mod node;
 mod propagate;
+mod relaxation;
 mod ring;
 mod sets;
 mod technique;
@@ -19,7 +20,6 @@ mod tree;
 use std::sync::atomic::AtomicBool;
 
 use super::{Unit, is_pure_period, lanes, orbit};
-use low_bit::Demand;
 pub use technique::Technique;
 use tree::Tree;
 
@@ -55,9 +55,7 @@ impl Search {
         stop: &AtomicBool,
         mut visit: impl FnMut(&[Vec<u64>]),
     ) -> Result<(), Stopped> {
-        let demand = Demand::choose(self, unit);
-        let leaf = &mut |leaf: &[u64]| report(unit, demand, leaf, &mut visit);
-        self.walk(Tree { search: self, unit, demand, stop, leaf })
+        self.walk(Tree::new(self, unit, stop, &mut |candidate| report(unit, candidate, &mut visit)))
     }
 
     /// Not generic, so that the tree is compiled once, in this crate.
@@ -75,14 +73,12 @@ impl Search {
     }
 }
 
-/// Visits the orbits that are led by a period which this leaf stands for.
-fn report(unit: &Unit, demand: Demand, leaf: &[u64], visit: &mut dyn FnMut(&[Vec<u64>])) {
-    for candidate in demand.variants(leaf) {
-        if unit.is_leader(&candidate) && is_pure_period(&candidate) {
-            let orbit = orbit(&candidate);
-            let mut images = orbit.iter().filter(|&image| *image != candidate);
-            assert!(images.all(|image| is_pure_period(image)), "multipliers keep periods");
-            visit(&orbit);
-        }
+/// Visits the orbit of a candidate that is a pure period and its orbit's leader.
+fn report(unit: &Unit, candidate: &[u64], visit: &mut impl FnMut(&[Vec<u64>])) {
+    if unit.is_leader(candidate) && is_pure_period(candidate) {
+        let orbit = orbit(candidate);
+        let mut images = orbit.iter().filter(|&image| image != candidate);
+        assert!(images.all(|image| is_pure_period(image)), "multipliers keep periods");
+        visit(&orbit);
     }
 }

@@ -1,6 +1,6 @@
 //! A node of the search tree. Inside the search, position 0 stands for a_k.
 
-use super::low_bit::Span;
+use super::relaxation::Span;
 use super::sets::Sets;
 
 #[derive(Clone, Copy)]
@@ -11,8 +11,10 @@ pub(super) struct Node<L, const PLANES: usize> {
     pub options: Sets<L, PLANES>,
     /// A bit for each position whose value is unknown, or not yet entered in `options`.
     pub open: u64,
-    /// What the decisions above this node have left of the low-bit symmetry.
+    /// The relabellings that are still symmetries here are those that fix this.
     pub span: Span,
+    /// A bit for each multiplier that may yet map the sequence to a greater one.
+    pub rivals: u64,
 }
 
 /// Some position has no value left.

@@ -1,7 +1,7 @@
 //! Propagation: the order in which the rules run, and what they share.
 
 use super::Search;
-use super::low_bit::Demand;
+use super::relaxation::Relaxation;
 use super::node::{Conflict, Node};
 use super::ring::{Mirror, Ring};
 use super::sets::{Relation, Sets};
@@ -27,14 +27,14 @@ pub(super) struct Propagator<const PLANES: usize, const DEMANDED: usize> {
 }
 
 impl<const PLANES: usize, const DEMANDED: usize> Propagator<PLANES, DEMANDED> {
-    pub fn new(search: Search, length: usize, demand: Demand) -> Self {
+    pub fn new(search: Search, length: usize, relaxation: Relaxation) -> Self {
         Self {
             search,
             positions: u64::MAX >> (64 - length),
             doubles: std::array::from_fn(|p| (2 * p % length) as u8),
-            demands: Relation::new(|value, option| option < demand.of(value)),
-            spares: Relation::new(|value, option| option >= demand.of(value)),
-            demanded_by: Relation::new(|option, value| option < demand.of(value)),
+            demands: Relation::new(|value, option| option < relaxation.demand(value)),
+            spares: Relation::new(|value, option| option >= relaxation.demand(value)),
+            demanded_by: Relation::new(|option, value| option < relaxation.demand(value)),
             ring: Ring::new(length),
             mirror: Mirror::new(length),
             ranks: Ring::new(length),

@@ -36,6 +36,14 @@ impl<const PLANES: usize> Ring<PLANES> {
         set
     }
 
+    /// The sets as bit sets, followed by empty ones.
+    #[inline(always)]
+    pub fn to_array(&self) -> [u64; MAX_LANES] {
+        let mut sets = [0; MAX_LANES];
+        (0..self.length).for_each(|p| sets[p] = self.get(p));
+        sets
+    }
+
     /// Lane j holds the set at j + p.
     #[inline(always)]
     pub fn plus<L: Lanes>(&self, p: usize) -> Sets<L, PLANES> {

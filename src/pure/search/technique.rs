@@ -16,8 +16,10 @@ pub enum Technique {
     Witness,
     /// Give up on a sequence once a multiplier is seen to map it to a greater one.
     Multipliers,
-    /// Search once for all the sequences that differ by a linear change of the lowest bit.
-    LowBit,
+    /// Search once for all the sequences that differ by a linear relabelling of the values.
+    Relabelling,
+    /// Place the values from 8 upwards, which demand the most, before any others.
+    LargeFirst,
     /// Branch on the positions that took part in recent failures.
     Activity,
     /// Use the CPU's vector instructions.
@@ -33,7 +35,8 @@ impl Technique {
         Self::Hall,
         Self::Witness,
         Self::Multipliers,
-        Self::LowBit,
+        Self::Relabelling,
+        Self::LargeFirst,
         Self::Activity,
         Self::Simd,
     ];
@@ -47,7 +50,8 @@ impl Technique {
             Self::Hall => "hall",
             Self::Witness => "witness",
             Self::Multipliers => "multipliers",
-            Self::LowBit => "low-bit",
+            Self::Relabelling => "relabelling",
+Self::LargeFirst => "large-first",
             Self::Activity => "activity",
             Self::Simd => "simd",
         }

@@ -1,0 +1,45 @@
+//! Relabellings: the invertible linear maps on the three lowest bits of a value.
+//!
+//! They keep nim-sums, and so keep exclusion. They do not keep the order of the values, on which
+//! the mex depends.
+
+use itertools::iproduct;
+
+/// Values below this are *small*, and the others are *large*.
+pub(super) const SMALL: usize = 8;
+
+#[derive(Clone, Copy)]
+pub(super) struct Relabelling([u8; SMALL]);
+
+impl Relabelling {
+    pub const IDENTITY: Self = Self::from_basis(1, 2, 4);
+
+    /// The map that takes 1, 2 and 4 to a, b and c.
+    const fn from_basis(a: u8, b: u8, c: u8) -> Self {
+        Self([0, a, b, b ^ a, c, c ^ a, c ^ b, c ^ b ^ a])
+    }
+
+    /// The four that change only the lowest bit.
+    pub fn keeping_halves() -> Vec<Self> {
+        iproduct!([2, 3], [4, 5]).map(|(b, c)| Self::from_basis(1, b, c)).collect()
+    }
+
+    /// Those that fix every value below 1, 2, 4 or 8. There are 168, 24, 4 and 1 of them.
+    pub fn fixing_below(bound: usize) -> Vec<Self> {
+        let images = |bit: u8| if usize::from(bit) < bound { bit..=bit } else { 1..=7 };
+        let maps = iproduct!(images(1), images(2), images(4)).map(|(a, b, c)| Self::from_basis(a, b, c));
+        maps.filter(|map| !map.0[1..].contains(&0)).collect()
+    }
+
+    pub fn apply(self, value: usize) -> usize {
+        value - value % SMALL + usize::from(self.0[value % SMALL])
+    }
+
+    pub fn inverse(self) -> Self {
+        let mut inverse = [0; SMALL];
+        for (value, image) in (0..).zip(self.0) {
+            inverse[usize::from(image)] = value;
+        }
+        Self(inverse)
+    }
+}

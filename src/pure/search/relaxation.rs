@@ -1,0 +1,126 @@
+//! Relaxation: demand fewer options, so that relabellings become symmetries.
+//!
+//! A relabelling keeps nim-sums, but not which values are smaller than which. Ask of each value
+//! only the options that a group of relabellings agrees on, and the group permutes the solutions,
+//! the *near periods*. The search finds one near period of each class, and then tries its
+//! relabellings. The weaker demands at most double or treble the tree, and the group divides it by
+//! up to 168. `docs/pure-search.md` has the proofs.
+
+use itertools::Itertools;
+
+use super::sets::members;
+use super::{Search, Technique};
+use crate::pure::relabelling::{Relabelling, SMALL};
+use crate::pure::unit::{Peak, Unit};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Relaxation {
+    /// Every value demands all smaller values.
+    None,
+    /// An odd value above 1 does without its even twin. The group keeps halves.
+    LowBit,
+    /// A small value demands only those below `settled`, which the group fixes.
+    Linear { settled: usize },
+}
+
+/// The subspace of small values that the decisions so far pin down, as a bit set.
+#[derive(Clone, Copy)]
+pub(super) struct Span(u8);
+
+impl Span {
+    /// The span after a decision for `value`.
+    #[inline(always)]
+    pub fn with(self, value: usize) -> Self {
+        if value >= SMALL || self.0 >> value & 1 == 1 {
+            return self;
+        }
+        Self(members(self.0.into()).fold(self.0, |span, old| span | 1 << (old ^ value)))
+    }
+}
+
+impl Relaxation {
+    pub fn choose(search: Search, unit: &Unit) -> Self {
+        match unit.peak() {
+            _ if !search.uses(Technique::Relabelling) => Self::None,
+            peak @ Peak::Large { .. } => Self::Linear { settled: peak.settled() },
+            // An even limit parts the largest value from its twin.
+            Peak::Small { .. } if unit.largest_value().is_multiple_of(2) => Self::None,
+            // Every sequence of 2s and 3s would be a near period, which is too many to try. With
+            // a_k = 1, though, each value has its twin as an option, and near periods are pure.
+            Peak::Small { half: 0 | 1 } if !unit.prefix().contains(&(0, 0)) => Self::None,
+            Peak::Small { .. } => Self::LowBit,
+        }
+    }
+
+    /// The value demands the options below this.
+    pub fn demand(self, value: usize) -> usize {
+        match self {
+            Self::LowBit if value > 1 => value & !1,
+            Self::Linear { settled } if value < SMALL => value.min(settled),
+            _ => value,
+        }
+    }
+
+    pub fn group(self) -> Vec<Relabelling> {
+        match self {
+            Self::None => vec![Relabelling::IDENTITY],
+            Self::LowBit => Relabelling::keeping_halves(),
+            Self::Linear { settled } => Relabelling::fixing_below(settled),
+        }
+    }
+
+    /// The domains to search, and the span that they pin down.
+    pub fn roots(self, unit: &Unit) -> (Vec<Vec<u64>>, Span) {
+        let normal_form = vec![unit.domains(Relabelling::IDENTITY)];
+        match self {
+            Self::None => {
+                let all = Relabelling::fixing_below(unit.peak().settled());
+                (all.into_iter().map(|map| unit.domains(map)).unique().collect(), Span(u8::MAX))
+            }
+            Self::LowBit => (normal_form, Span(0b11)),
+            Self::Linear { settled } => {
+                let pinned = (0..settled).chain(unit.prefix().map(|(_, value)| value));
+                (normal_form, pinned.fold(Span(1), Span::with))
+            }
+        }
+    }
+
+    /// The values to branch on: the least of each class that the relabellings which fix `span`
+    /// cannot tell apart.
+    #[inline(always)]
+    pub fn representatives(self, span: Span) -> u64 {
+        let outside = match self {
+            Self::None => u8::MAX,
+            Self::LowBit => 0b0101_0101,
+            Self::Linear { .. } => span.0.wrapping_add(1) & !span.0,
+        };
+        u64::MAX << SMALL | u64::from(span.0 | outside)
+    }
+}
+
+/// The different relabellings of a near period in which each small value has all smaller ones
+/// among its options, which are given as bit sets.
+pub(super) fn candidates(group: &[Relabelling], values: &[usize], options: &[u64]) -> Vec<Vec<u64>> {
+    let mut always_has = [u64::MAX; SMALL];
+    for (&value, options) in values.iter().zip(options).filter(|&(&value, _)| value < SMALL) {
+        always_has[value] &= options;
+    }
+    // Most near periods fail this count, which is far cheaper than trying the group.
+    let mut sizes = always_has.map(|options| (options as u8).count_ones());
+    sizes.sort_unstable();
+    if (0..).zip(sizes).any(|(name, size)| size < name) {
+        return Vec::new();
+    }
+    // The inverse of `map` gives the name 0 to map(0), the name 1 to map(1), and so on.
+    let orders_well = |map: &&Relabelling| {
+        let mut earlier = 0;
+        (0..SMALL).map(|name| map.apply(name)).all(|value| {
+            let has_earlier = earlier & !always_has[value] == 0;
+            earlier |= 1 << value;
+            has_earlier
+        })
+    };
+    let relabel = |map: Relabelling| values.iter().map(|&value| map.apply(value) as u64).collect();
+    let relabelled = group.iter().filter(orders_well).map(|map| relabel(map.inverse()));
+    relabelled.sorted_unstable().dedup().collect()
+}

@@ -1,0 +1,64 @@
+//! The prefixes that tell the units of one peak and anchor apart, counted and numbered.
+//!
+//! Under a small peak, a prefix is a list of halves. Under a large peak, it is a list of values in
+//! *normal form*: relabelled so that each small value outside the span of the settled values and
+//! the earlier ones is the next power of two. That span is always the values below a power of two.
+
+use super::Peak;
+use crate::pure::relabelling::SMALL;
+
+/// Deep enough for many even shards, and no deeper, because a fixed order slows the search. A
+/// greater anchor leaves the peak fewer places, and so needs fewer units.
+pub(super) fn depth(length: usize, peak: Peak, anchor: usize) -> usize {
+    let most_prefixes = (1 << length.saturating_sub(8).min(18)) / anchor;
+    let deepest = ((length - 1) / 3).min(10);
+    (1..=deepest).take_while(|&depth| count(peak, depth) <= most_prefixes).count()
+}
+
+pub(super) fn count(peak: Peak, depth: usize) -> usize {
+    continuations(peak, peak.settled(), depth)
+}
+
+/// The prefix at an index below [`count`].
+pub(super) fn nth(peak: Peak, depth: usize, mut index: usize) -> Vec<usize> {
+    let mut prefix = Vec::with_capacity(depth);
+    let mut span = peak.settled();
+    for remaining in (0..depth).rev() {
+        // In plain lexicographic order, a shard, which takes every n-th unit, could get the same
+        // last symbols in all of its units.
+        let mut symbols = symbols(peak, span);
+        let turn = prefix.iter().sum::<usize>() % symbols.len();
+        symbols.rotate_left(turn);
+        for symbol in symbols {
+            let next_span = if symbol == span && span < SMALL { 2 * span } else { span };
+            let size = continuations(peak, next_span, remaining);
+            if index < size {
+                prefix.push(symbol);
+                span = next_span;
+                break;
+            }
+            index -= size;
+        }
+    }
+    prefix
+}
+
+/// What may come next when the values below `span` are spanned.
+fn symbols(peak: Peak, span: usize) -> Vec<usize> {
+    match peak {
+        Peak::Small { half } => (0..=half).collect(),
+        Peak::Large { value } => (0..=value).filter(|&v| v <= span || v >= SMALL).collect(),
+    }
+}
+
+fn continuations(peak: Peak, span: usize, depth: usize) -> usize {
+    let symbols = match peak {
+        Peak::Small { half } => half + 1,
+        Peak::Large { value } => span + value + 1 - SMALL,
+    };
+    if span == SMALL || depth == 0 {
+        symbols.pow(depth as u32)
+    } else {
+        symbols * continuations(peak, span, depth - 1) + continuations(peak, 2 * span, depth - 1)
+    }
+}
