@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1999), ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1999), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn options_follow_the_formula(a in prop::collection::vec(any::<u64>(), 1..20)) {

@@ -128,9 +128,9 @@ fn units_have_distinct_labels_and_one_order() {
 #[test]
 fn units_keep_their_meaning() {
     let units = question(18, None).units();
-    assert_eq!(units.count(), 6 * (1 + 16 + 81 + 256 + 625));
-    let label = units.get(6 * (1 + 16 + 81) + 27).unwrap().to_string();
-    assert_eq!(label, "length 18, peak 3 at 1, halves 18:0 17:1 2:3 16:2");
+    let label = |index| units.get(index).unwrap().to_string();
+    assert_eq!(label(6), "length 18, peak 2-3 at 1, halves 18:0 17:0 2:0 16:0 3:0");
+    assert_eq!(label(units.count() - 1), "length 18, peak 9 at 18, normal form 1:9 17:8");
 
     let stop = AtomicBool::new(false);
     let period = vec![2, 2, 2, 2, 3, 3, 2, 2, 2, 2, 1];
@@ -139,7 +139,7 @@ fn units_keep_their_meaning() {
         let note = |orbit: &[_]| owners.extend(orbit.contains(&period).then(|| unit.to_string()));
         Search::default().run(&unit, &stop, note).unwrap();
     }
-    assert_eq!(owners, ["length 11, values to 5, peak 1 at 1, halves 11:0 10:1"]);
+    assert_eq!(owners, ["length 11, values to 5, peak 2-3 at 1, halves 11:0 10:1 2:1"]);
 }
 
 #[test]

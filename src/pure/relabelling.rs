@@ -27,7 +27,8 @@ impl Relabelling {
     /// Those that fix every value below 1, 2, 4 or 8. There are 168, 24, 4 and 1 of them.
     pub fn fixing_below(bound: usize) -> Vec<Self> {
         let images = |bit: u8| if usize::from(bit) < bound { bit..=bit } else { 1..=7 };
-        let maps = iproduct!(images(1), images(2), images(4)).map(|(a, b, c)| Self::from_basis(a, b, c));
+        let maps =
+            iproduct!(images(1), images(2), images(4)).map(|(a, b, c)| Self::from_basis(a, b, c));
         maps.filter(|map| !map.0[1..].contains(&0)).collect()
     }
 

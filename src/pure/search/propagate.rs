@@ -1,8 +1,8 @@
 //! Propagation: the order in which the rules run, and what they share.
 
 use super::Search;
-use super::relaxation::Relaxation;
 use super::node::{Conflict, Node};
+use super::relaxation::Relaxation;
 use super::ring::{Mirror, Ring};
 use super::sets::{Relation, Sets};
 use crate::pure::lanes::{Lanes, MAX_LANES};

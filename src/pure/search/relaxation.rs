@@ -100,7 +100,11 @@ impl Relaxation {
 
 /// The different relabellings of a near period in which each small value has all smaller ones
 /// among its options, which are given as bit sets.
-pub(super) fn candidates(group: &[Relabelling], values: &[usize], options: &[u64]) -> Vec<Vec<u64>> {
+pub(super) fn candidates(
+    group: &[Relabelling],
+    values: &[usize],
+    options: &[u64],
+) -> Vec<Vec<u64>> {
     let mut always_has = [u64::MAX; SMALL];
     for (&value, options) in values.iter().zip(options).filter(|&(&value, _)| value < SMALL) {
         always_has[value] &= options;

@@ -51,7 +51,7 @@ impl Technique {
             Self::Witness => "witness",
             Self::Multipliers => "multipliers",
             Self::Relabelling => "relabelling",
-Self::LargeFirst => "large-first",
+            Self::LargeFirst => "large-first",
             Self::Activity => "activity",
             Self::Simd => "simd",
         }

@@ -77,7 +77,9 @@ impl<'a> Tree<'a> {
             let near_root = large != 0 || node.open.count_ones() as usize > k / 2;
             if near_root && node.rivals != 0 {
                 let (mut rivals, mut narrowed) = (node.rivals, domains.to_array());
-                let Ok(changed) = leader::narrow(unit, &mut rivals, &mut narrowed) else { continue };
+                let Ok(changed) = leader::narrow(unit, &mut rivals, &mut narrowed) else {
+                    continue;
+                };
                 node.rivals = rivals;
                 if changed {
                     stack.push(Node { domains: Sets::from_slice(&narrowed[..k]), ..node });

@@ -88,7 +88,8 @@ impl Block {
         // The anchor, then the two ends of its splits p + (anchor - p), for p = 0, 1, -1, 2, -2, ….
         // Neighbouring positions take part in many sums, so conflicts come early.
         let splits = (0..k).flat_map(|p| [p, anchor + k - p, k - p, anchor + p]);
-        let reading_order = [anchor].into_iter().chain(splits).map(|p| p % k).unique().collect_vec();
+        let reading_order =
+            [anchor].into_iter().chain(splits).map(|p| p % k).unique().collect_vec();
         let times = |u: usize| reading_order.iter().map(|p| u * p % k).collect();
         let image_orders = multipliers(k).skip(1).map(times).collect();
         let depth = prefix::depth(k, peak, anchor);
