@@ -11,6 +11,7 @@ mod batch;
 #[doc(hidden)]
 pub mod cli;
 mod error;
+mod jobs;
 mod report;
 mod verify;
 

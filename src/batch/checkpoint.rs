@@ -69,7 +69,8 @@ impl Checkpoint {
     }
 
     pub(super) fn record(&self, label: &str, outcome: &impl Serialize) -> Result<()> {
-        self.journal().append(&encode(label, outcome)?)
+        let line = encode(label, outcome)?;
+        self.journal().append(line)
     }
 
     pub(super) fn snapshot<T: DeserializeOwned>(&self, label: &str) -> Result<Option<T>> {
@@ -78,7 +79,7 @@ impl Checkpoint {
     }
 
     pub(super) fn save_snapshot(&self, label: &str, state: &impl Serialize) -> Result<()> {
-        replace_file(&self.snapshot_path(label), seal(&encode(label, state)?).as_bytes())
+        replace_file(&self.snapshot_path(label), seal(encode(label, state)?).as_bytes())
     }
 
     /// The label made safe for any file system. The hash keeps long labels apart.
@@ -114,7 +115,7 @@ fn confirm_question(folder: &Path, question: &str) -> Result<()> {
         }
         let header = Header { format: FORMAT, question: question.to_owned() };
         let text = serde_json::to_string(&header).map_err(Error::invalid)?;
-        return replace_file(&path, seal(&text).as_bytes());
+        return replace_file(&path, seal(text).as_bytes());
     };
     let header: Header =
         serde_json::from_str(&text).map_err(|cause| damaged(&path, &cause.to_string()))?;

@@ -1,6 +1,6 @@
 //! What a running unit may ask of the batch around it.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
@@ -14,7 +14,8 @@ use crate::error::{Error, Result};
 pub(crate) struct Context<'a> {
     batch: &'a Batch,
     meter: &'a Meter,
-    label: &'a str,
+    /// The name of the unit's snapshots.
+    label: RefCell<String>,
     weight: f64,
     /// The part of the weight that the meter has been told about.
     counted: Cell<f64>,
@@ -22,9 +23,9 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(batch: &'a Batch, meter: &'a Meter, label: &'a str, weight: f64) -> Self {
+    pub(super) fn new(batch: &'a Batch, meter: &'a Meter, label: &str, weight: f64) -> Self {
         let (counted, last_saved) = (Cell::new(0.0), Cell::new(Instant::now()));
-        Self { batch, meter, label, weight, counted, last_saved }
+        Self { batch, meter, label: RefCell::new(label.to_owned()), weight, counted, last_saved }
     }
 
     /// Rises when the unit must end.
@@ -68,7 +69,15 @@ impl<'a> Context<'a> {
 
     /// The state that an earlier run of this unit saved.
     pub(crate) fn snapshot<T: DeserializeOwned>(&self) -> Result<Option<T>> {
-        self.batch.checkpoint.as_ref().map_or(Ok(None), |store| store.snapshot(self.label))
+        self.batch
+            .checkpoint
+            .as_ref()
+            .map_or(Ok(None), |store| store.snapshot(&self.label.borrow()))
+    }
+
+    /// Reads and writes snapshots under a longer name from now on, which spares the usual one.
+    pub(crate) fn qualify_snapshots(&self, qualifier: &str) {
+        self.label.replace_with(|label| format!("{label} {qualifier}"));
     }
 
     /// The work that a crash would now lose, if there is a checkpoint to save it in.
@@ -82,7 +91,7 @@ impl<'a> Context<'a> {
 
     pub(crate) fn save_snapshot<T: Serialize>(&self, state: impl FnOnce() -> T) -> Result<()> {
         if let Some(store) = &self.batch.checkpoint {
-            store.save_snapshot(self.label, &state())?;
+            store.save_snapshot(&self.label.borrow(), &state())?;
             self.last_saved.set(Instant::now());
         }
         Ok(())

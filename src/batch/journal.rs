@@ -24,15 +24,19 @@ pub(super) struct Journal {
 }
 
 /// Puts a line of text behind its checksum.
-pub(super) fn seal(text: &str) -> String {
-    format!("{:08x} {text}\n", crc32fast::hash(text.as_bytes()))
+pub(super) fn seal(mut text: String) -> String {
+    text.insert_str(0, &checksum(&text));
+    text + "\n"
+}
+
+fn checksum(text: &str) -> String {
+    format!("{:08x} ", crc32fast::hash(text.as_bytes()))
 }
 
 /// The text of a sealed line, if it is intact.
 pub(super) fn unseal(line: &[u8]) -> Option<&str> {
     let text = str::from_utf8(line.strip_suffix(b"\n")?.get(CHECKSUM_WIDTH..)?).ok()?;
-    let checksum = format!("{:08x} ", crc32fast::hash(text.as_bytes()));
-    line.starts_with(checksum.as_bytes()).then_some(text)
+    line.starts_with(checksum(text).as_bytes()).then_some(text)
 }
 
 pub(super) fn damaged(path: &Path, detail: &str) -> Error {
@@ -87,7 +91,7 @@ impl Journal {
         Ok(text.to_owned())
     }
 
-    pub(super) fn append(&mut self, text: &str) -> Result<()> {
+    pub(super) fn append(&mut self, text: String) -> Result<()> {
         self.unwritten.extend(seal(text).as_bytes());
         if self.unwritten.len() >= BUFFER_BYTES { self.flush() } else { Ok(()) }
     }
@@ -132,12 +136,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("journal");
         let texts = ["first", "second", "third"];
-        let whole = texts.map(seal).concat();
+        let whole = texts.map(String::from).map(seal).concat();
         for length in 0..=whole.len() {
             std::fs::write(&path, &whole[..length]).unwrap();
             let kept = whole[..length].matches('\n').count();
             let mut journal = Journal::open(path.clone(), |_, _| Some(())).unwrap();
-            journal.append("next").unwrap();
+            journal.append("next".into()).unwrap();
             journal.sync().unwrap();
             assert_eq!(lines_in(&path).unwrap(), [&texts[..kept], &["next"]].concat());
         }
@@ -147,7 +151,7 @@ mod tests {
     fn every_flipped_bit_before_the_last_line_feed_is_damage() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("journal");
-        let whole = ["first", "second"].map(seal).concat().into_bytes();
+        let whole = ["first", "second"].map(String::from).map(seal).concat().into_bytes();
         for bit in 0..8 * (whole.len() - 1) {
             let mut bytes = whole.clone();
             bytes[bit / 8] ^= 1 << (bit % 8);

@@ -5,6 +5,7 @@ mod context;
 mod journal;
 mod progress;
 mod runner;
+mod single;
 mod stop;
 
 use std::path::PathBuf;
@@ -40,6 +41,11 @@ pub(crate) trait Job: Sync {
     /// Adapts a saved outcome to today's bounds, or declines it so that the unit runs again.
     fn reuse(&self, _unit: &Self::Unit, saved: Self::Outcome) -> Option<Self::Outcome> {
         Some(saved)
+    }
+
+    /// False for a unit that an earlier pass has settled. It keeps its place among the shards.
+    fn is_needed(&self, _unit: &Self::Unit) -> bool {
+        true
     }
 
     /// The unit's rough cost, for the estimate of the time left.

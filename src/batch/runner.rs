@@ -41,6 +41,10 @@ impl Batch {
         Ok(Self { settings, stop, checkpoint, pool })
     }
 
+    pub(crate) fn shards(&self) -> usize {
+        self.settings.shard.map_or(1, |shard| shard.count)
+    }
+
     /// Runs this shard's units of `job`, and hands each outcome to `deliver`, in the job's order.
     pub(crate) fn run<J: Job>(
         &self,
@@ -68,8 +72,9 @@ impl Batch {
         scope: &rayon::ScopeFifo<'a>,
         mut deliver: impl FnMut(J::Unit, J::Outcome) -> Result<()>,
     ) -> Result<()> {
-        let (index, shards) = self.settings.shard.map_or((0, 1), |s| (s.index, s.count));
-        let mut units = job.units().skip(index).step_by(shards).fuse();
+        let (index, shards) = (self.settings.shard.map_or(0, |shard| shard.index), self.shards());
+        let mut units =
+            job.units().skip(index).step_by(shards).filter(|unit| job.is_needed(unit)).fuse();
         let mut progress = Progress::new(title, job.total_weight() / shards as f64);
         let rows_share_the_screen = stdout().is_terminal();
         let (sender, receiver) = mpsc::channel();

@@ -3,6 +3,7 @@
 mod diff;
 mod merge;
 mod number;
+mod octal;
 mod options;
 mod verify;
 
@@ -41,6 +42,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(subcommand)]
+    Octal(octal::Command),
     Diff(diff::Args),
     Verify(verify::Args),
     Merge(merge::Args),
@@ -58,6 +61,7 @@ impl Cli {
     fn run(self) -> Result<Verdict> {
         let common = &self.common;
         match self.command {
+            Command::Octal(command) => command.run(common).map(|()| Verdict::Done),
             Command::Diff(args) => args.run(common),
             Command::Verify(args) => args.run(common),
             Command::Merge(args) => args.run(common),

@@ -49,3 +49,31 @@ pub(crate) fn values(game: &Game, max_heap: usize) -> Vec<u32> {
     }
     g
 }
+
+/// About how many options a heap has, and never fewer: the work of finding its value.
+pub(crate) fn option_count(game: &Game, heap: u64) -> u64 {
+    match &game.0 {
+        Rule::Octal(digits) => {
+            let splits = digits.iter().filter(|&digit| digit & TWO_HEAPS != 0).count() as u64;
+            // The constant stands for the fixed work of a heap, and bounds the memory.
+            (heap / 2).saturating_mul(splits).saturating_add(digits.len() as u64 + 64)
+        }
+        _ => heap / 2 + 64,
+    }
+}
+
+/// Whether one move can turn `heap` into the non-empty heaps `leaves`.
+pub(crate) fn is_move(game: &Game, heap: u64, leaves: &[u64]) -> bool {
+    let Some(taken) = leaves.iter().try_fold(heap, |left, &part| left.checked_sub(part)) else {
+        return false;
+    };
+    match (&game.0, leaves) {
+        (Rule::Octal(digits), _) => {
+            let digit = usize::try_from(taken).ok().and_then(|taken| digits.get(taken));
+            leaves.len() <= 2 && digit.is_some_and(|digit| digit >> leaves.len() & 1 == 1)
+        }
+        (Rule::Grundy, [a, b]) => taken == 0 && a != b,
+        (Rule::Couples(largest), [_, _]) => taken == 0 && heap > *largest as u64,
+        _ => false,
+    }
+}

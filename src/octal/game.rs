@@ -57,11 +57,14 @@ impl Moves {
 }
 
 impl Game {
-    pub(super) fn from_digits(mut digits: Vec<u8>) -> Result<Self, Error> {
-        let last = digits.iter().rposition(|&digit| digit != 0).unwrap_or(0);
-        digits.truncate(last + 1);
-        match last <= MAX_DIGITS {
-            true => Ok(Self(Rule::Octal(digits))),
+    pub(super) fn trimmed(mut digits: Vec<u8>) -> Self {
+        digits.truncate(digits.iter().rposition(|&digit| digit != 0).unwrap_or(0) + 1);
+        Self(Rule::Octal(digits))
+    }
+
+    pub(super) fn from_digits(digits: Vec<u8>) -> Result<Self, Error> {
+        match digits.iter().skip(MAX_DIGITS + 1).all(|&digit| digit == 0) {
+            true => Ok(Self::trimmed(digits)),
             false => Err(Error::Spelling(format!(
                 "a code, and its standard form, may have at most {MAX_DIGITS} digits"
             ))),
@@ -86,6 +89,11 @@ impl Game {
             unequal: self.0 == Rule::Grundy,
             longest: digits.len() - 1,
         }
+    }
+
+    /// False for a game that prescribes values, which cannot be played out.
+    pub(crate) fn has_moves(&self) -> bool {
+        !matches!(self.0, Rule::Split(_))
     }
 
     /// The heap up to which the values must follow `period` to prove that they always do.

@@ -28,6 +28,10 @@ impl Sheet {
     }
 
     pub(super) fn parse(name: String, text: String) -> Result<Self> {
+        Self::with_header(name, text).or_else(Headless::into_bfile)
+    }
+
+    pub(super) fn with_header(name: String, text: String) -> std::result::Result<Self, Headless> {
         let mut best = None;
         let (mut best_score, mut body_start) = (0, 0);
         for (above, line) in text.split_inclusive('\n').take(TITLE_LINES).enumerate() {
@@ -45,24 +49,8 @@ impl Sheet {
             Some((separator, headers, header_line, body_start)) => {
                 Ok(Self { name, text, separator, headers, header_line, body_start })
             }
-            None => Self::from_bfile(name, &text),
+            None => Err(Headless { name, text }),
         }
-    }
-
-    /// An OEIS b-file has no header: each line is an index and a value, or a comment.
-    fn from_bfile(name: String, text: &str) -> Result<Self> {
-        let lines =
-            text.lines().map(|line| line.split('#').next().unwrap_or("").split_whitespace());
-        let text = lines.map(|mut words| words.join("\t")).join("\n");
-        let first = text.lines().find(|line| !line.is_empty()).and_then(|l| l.split_once('\t'));
-        if first.is_none_or(|(heap, value)| [heap, value].iter().any(|n| n.parse::<u64>().is_err()))
-        {
-            return Err(Error::Invalid(format!(
-                "{name} is not a report: no line names a report's columns, such as `code,period`"
-            )));
-        }
-        let headers = vec!["heap".to_owned(), "value".to_owned()];
-        Ok(Self { name, text, separator: b'\t', headers, header_line: 0, body_start: 0 })
     }
 
     /// The kinds that explain the most headers, those with the fewest other columns first.
@@ -87,6 +75,36 @@ impl Sheet {
             visit(&record, self.header_line + line as usize + empty.count())?;
         }
         Ok(())
+    }
+}
+
+/// A file in which no line names a report's columns.
+pub(super) struct Headless {
+    name: String,
+    text: String,
+}
+
+impl Headless {
+    /// An OEIS b-file has no header: each line is an index and a value, or a comment.
+    fn into_bfile(self) -> Result<Sheet> {
+        let Self { name, text } = self;
+        let lines =
+            text.lines().map(|line| line.split('#').next().unwrap_or("").split_whitespace());
+        let text = lines.map(|mut words| words.join("\t")).join("\n");
+        let first = text.lines().find(|line| !line.is_empty()).and_then(|l| l.split_once('\t'));
+        if first.is_none_or(|(heap, value)| [heap, value].iter().any(|n| n.parse::<u64>().is_err()))
+        {
+            return Err(Error::Invalid(format!(
+                "{name} is not a report: no line names a report's columns, such as `code,period`"
+            )));
+        }
+        let headers = vec!["heap".to_owned(), "value".to_owned()];
+        Ok(Sheet { name, text, separator: b'\t', headers, header_line: 0, body_start: 0 })
+    }
+
+    pub(super) fn into_listing(self, kind: &Kind) -> Sheet {
+        let (Self { name, text }, headers) = (self, vec![kind.columns[0].name.to_owned()]);
+        Sheet { name, text, separator: b';', headers, header_line: 0, body_start: 0 }
     }
 }
 

@@ -56,6 +56,14 @@ impl Table {
         Self::new(&Sheet::parse(name, text)?, kind)
     }
 
+    /// Like [`Table::parse`], but text with no header is the kind's first column, a cell a line.
+    pub(crate) fn parse_listing(name: String, text: String, kind: &'static Kind) -> Result<Self> {
+        Self::new(
+            &Sheet::with_header(name, text).unwrap_or_else(|sheet| sheet.into_listing(kind)),
+            kind,
+        )
+    }
+
     fn new(sheet: &Sheet, kind: &'static Kind) -> Result<Self> {
         let headers = &sheet.headers;
         let is_known = |header: &&String| kind.column(header).is_some();

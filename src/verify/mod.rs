@@ -1,6 +1,8 @@
 //! Rechecks reports against the definitions. Nothing here calls a search or an engine.
 
 mod audit;
+mod octal;
+mod plain_sequence;
 
 use crate::error::{Error, Result};
 use crate::report::Table;
@@ -11,6 +13,7 @@ pub(crate) fn verify(table: &Table, budget: u64) -> Result<Audit> {
     table.require_unique_keys()?;
     let mut audit = Audit::new(table, budget);
     match table.kind().name {
+        name if name.starts_with("octal") => octal::verify(table, &mut audit)?,
         "claims" => {
             return Err(Error::invalid("claims are rechecked by `mexhunt reproduce --check DIR`"));
         }

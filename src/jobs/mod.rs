@@ -1,0 +1,5 @@
+//! The searches as jobs for the batch runner: what a unit is called, and what it leaves behind.
+
+pub(crate) mod census;
+pub(crate) mod pace;
+pub(crate) mod tally;

@@ -1,0 +1,109 @@
+//! Drives one long nim-sequence inside a unit: progress, memory, snapshots and stopping.
+
+use serde::Serialize;
+
+use crate::batch::Context;
+use crate::error::{Error, Result};
+use crate::octal::{self, Game, Method, Sequence, Snapshot};
+
+/// What the sequences of a job may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Resources {
+    pub(crate) method: Method,
+    /// In bytes, for all the games that run at once.
+    pub(crate) memory: u64,
+}
+
+impl Resources {
+    pub(crate) const DEFAULT_MEMORY: u64 = 8_000_000_000;
+
+    pub(crate) fn restore(&self, game: &Game, snapshot: Snapshot) -> Result<Sequence> {
+        Sequence::restore(game, self.method, snapshot).ok_or_else(|| {
+            Error::Invalid(format!("the checkpoint's snapshot of {game} is not one of that game"))
+        })
+    }
+}
+
+/// The way of a sequence to its first `end` values, or to its proof.
+pub(crate) struct Pace<'a> {
+    context: &'a Context<'a>,
+    memory: u64,
+    end: u64,
+}
+
+impl<'a> Pace<'a> {
+    pub(crate) fn new(
+        context: &'a Context,
+        resources: &Resources,
+        sequence: &Sequence,
+        end: u64,
+    ) -> Self {
+        let pace = Self { context, memory: resources.memory, end };
+        context.resumed_at(pace.fraction(sequence));
+        pace
+    }
+
+    fn fraction(&self, sequence: &Sequence) -> f64 {
+        let heaps = sequence.known() as f64 / self.end as f64;
+        if sequence.is_sparse() { heaps } else { heaps * heaps }
+    }
+
+    /// Whether another step is due. Before that it saves `state`, or stops, if it is time to.
+    pub(crate) fn goes_on<T: Serialize>(
+        &self,
+        sequence: &Sequence,
+        state: impl FnOnce() -> T,
+    ) -> Result<bool> {
+        let context = self.context;
+        if sequence.known() >= self.end || sequence.period().is_some() {
+            return Ok(false);
+        }
+        context.reached(self.fraction(sequence));
+        // Writing a snapshot takes as much room again. Otherwise, leave some for the next step.
+        let bytes = sequence.bytes() as u64;
+        let needed = bytes + if context.unsaved().is_some() { bytes } else { bytes / 4 };
+        let is_full = needed > self.memory / context.neighbours() as u64;
+        let must_stop = context.must_stop();
+        if is_full || must_stop || context.snapshot_is_due() {
+            context.save_snapshot(state)?;
+        }
+        match is_full {
+            true => Err(Error::Stopped(format!(
+                "{} reached the memory limit at heap {}, and needs a larger --memory",
+                sequence.game(),
+                sequence.known()
+            ))),
+            false if must_stop => Err(context.interruption()),
+            false => Ok(true),
+        }
+    }
+
+    pub(crate) fn step(
+        &self,
+        sequence: &mut Sequence,
+        visit: impl FnMut(u64, &[u16]) + Send,
+    ) -> Result<()> {
+        sequence.step(self.end, self.context.threads(), visit).map_err(|cause| {
+            let message = format!("{}: {cause}", sequence.game());
+            match cause {
+                octal::Error::OutOfMemory { .. } => Error::Stopped(message),
+                _ => Error::Invalid(message),
+            }
+        })
+    }
+}
+
+/// Runs a game up to `max_heap` or to its proof, for a job that keeps no checkpoint.
+pub(crate) fn compute(
+    context: &Context,
+    resources: &Resources,
+    game: &Game,
+    max_heap: u64,
+) -> Result<Sequence> {
+    let mut sequence = Sequence::new(game, resources.method);
+    let pace = Pace::new(context, resources, &sequence, max_heap.saturating_add(1));
+    while pace.goes_on(&sequence, || ())? {
+        pace.step(&mut sequence, |_, _| ())?;
+    }
+    Ok(sequence)
+}

@@ -1,0 +1,182 @@
+//! One heap at a time, exactly: for the start of every game, and for games with many rare heaps.
+//!
+//! Marking a split's value in a table costs about a cycle. Scanning for one given value covers
+//! about twenty splits a cycle. So splits are marked until only about twenty values are missing,
+//! and those are scanned for. Common values come only from splits with a rare part, so those
+//! splits are marked separately. Marking and scanning dominate about equally.
+
+use rayon::prelude::*;
+
+use super::rare::Rare;
+use super::store::{Scan, Store};
+use crate::octal::game::Moves;
+use crate::octal::kernel::Kernel;
+
+/// Splits scanned in the time that one is marked.
+const SCAN_SPEED: usize = 12;
+const LEAST_MARKED: usize = 8;
+
+/// What the options of a heap are made from. The store holds every value from heap 0.
+#[derive(Clone, Copy)]
+pub(super) struct Position<'a> {
+    pub(super) kernel: Kernel,
+    pub(super) moves: &'a Moves,
+    pub(super) store: &'a Store,
+    pub(super) rare: &'a Rare,
+    pub(super) max_value: u16,
+}
+
+#[derive(Clone)]
+pub(super) struct Dense {
+    /// `seen[v]` is `stamp` when v is an option of the heap at hand. Any `u16` is a valid index.
+    seen: Box<[u8; 1 << 16]>,
+    stamp: u8,
+    /// How many splits, and how many splits with a rare part, are marked. Both adapt.
+    marked: usize,
+    rare_marked: usize,
+}
+
+impl Default for Dense {
+    fn default() -> Self {
+        Self { seen: bytemuck::zeroed_box(), stamp: 0, marked: 32, rare_marked: 32 }
+    }
+}
+
+impl Dense {
+    /// The value of the next heap, or `None` if that does not fit 16 bits.
+    pub(super) fn next_value(&mut self, at: Position) -> Option<u16> {
+        self.mex(at, at.store.recent.len())
+    }
+
+    /// Roughly the cycles that a heap costs.
+    pub(super) fn cost(&self, at: Position) -> usize {
+        let splits = self.marked + self.rare_marked + at.store.recent.len() / 2 / SCAN_SPEED;
+        splits * at.moves.split.len() + at.moves.take.len() + 10
+    }
+
+    /// The mex of those options of `heap` whose parts are all in the store.
+    fn mex(&mut self, at: Position, heap: usize) -> Option<u16> {
+        let Position { moves, store, rare, .. } = at;
+        let values = &store.recent[..];
+        self.clear(at.max_value);
+        let (seen, stamp) = (&mut *self.seen, self.stamp);
+        if moves.clear.contains(&heap) {
+            seen[0] = stamp;
+        }
+        for &taken in moves.take.iter().take_while(|&&taken| taken < heap) {
+            if let Some(&value) = values.get(heap - taken) {
+                seen[usize::from(value)] = stamp;
+            }
+        }
+
+        let totals = moves.split.iter().take_while(|&&taken| taken + 2 <= heap).map(|t| heap - t);
+        // Smaller parts below `skipped` have a larger part that is not known yet.
+        let skipped = (heap + 1 - values.len()).max(1);
+        let unmarked = skipped + self.marked;
+        let candidates = rare.from(unmarked as u64);
+        // When little of the list is left, finishing it is cheaper than scans that find nothing.
+        let all_rare = candidates.len() <= self.rare_marked + heap / 2 / SCAN_SPEED;
+        let rare_parts = if all_rare { candidates } else { &candidates[..self.rare_marked] };
+        for total in totals.clone() {
+            let first = (total + 1).saturating_sub(values.len()).max(1);
+            let last = (moves.smaller_part(total as u64) as usize).min(unmarked - 1);
+            if first <= last {
+                let (larger, smaller) = store.splits(total as u64, first, last);
+                mark_splits(seen, stamp, larger, smaller);
+            }
+            let fitting = &rare_parts[..rare_parts.partition_point(|&(r, _)| (r as usize) < total)];
+            for &(part, value) in fitting {
+                let other = total - part as usize;
+                if other != part as usize || !moves.unequal {
+                    seen[usize::from(value ^ values[other])] = stamp;
+                }
+            }
+        }
+
+        // How many rare and how many common values had to be scanned for, and were found.
+        let mut found = [0, 0];
+        let mut from = 0;
+        let mex = loop {
+            let value = u16::try_from(first_unseen(seen, stamp, from)).ok()?;
+            let is_common = !rare.space.is_rare(value, heap as u64);
+            let mut scans =
+                totals.clone().map(|t| store.scan(at.kernel, moves, t as u64, unmarked, value));
+            if (is_common && all_rare) || scans.all(|scan| scan == Scan::Absent) {
+                break value;
+            }
+            found[usize::from(is_common)] += 1;
+            from = usize::from(value) + 1;
+        };
+        self.marked = adapt(self.marked, found[0] + found[1] > SCAN_SPEED, heap);
+        // A scan passes many splits that have no rare part, so fewer of these scans pay.
+        let too_many = found[1] * heap > 2 * SCAN_SPEED * rare.heaps.len();
+        self.rare_marked = adapt(self.rare_marked, too_many, heap);
+        Some(mex)
+    }
+
+    fn clear(&mut self, max_value: u16) {
+        self.stamp = self.stamp.wrapping_add(1);
+        if self.stamp == 0 || self.stamp == 1 {
+            self.stamp = 1;
+            self.seen[..(usize::from(max_value) + 1).next_power_of_two()].fill(0);
+        }
+    }
+}
+
+fn mark_splits(seen: &mut [u8; 1 << 16], stamp: u8, larger: &[u16], smaller: &[u16]) {
+    let ((larger_fours, larger_rest), (smaller_fours, smaller_rest)) =
+        (larger.as_chunks::<4>(), smaller.as_chunks::<4>());
+    // Loads are scarcer than shifts, so four values are read at once.
+    for (&a, &b) in larger_fours.iter().zip(smaller_fours) {
+        let options = bytemuck::cast::<_, u64>(a) ^ bytemuck::cast::<_, u64>(b);
+        for shift in [0, 16, 32, 48] {
+            seen[usize::from((options >> shift) as u16)] = stamp;
+        }
+    }
+    for (a, b) in larger_rest.iter().zip(smaller_rest) {
+        seen[usize::from(a ^ b)] = stamp;
+    }
+}
+
+fn first_unseen(seen: &[u8], stamp: u8, from: usize) -> usize {
+    let (words, _) = seen[from..].as_chunks::<8>();
+    for (i, &word) in words.iter().enumerate() {
+        let differences = u64::from_le_bytes(word) ^ u64::from_le_bytes([stamp; 8]);
+        if differences != 0 {
+            return from + 8 * i + differences.trailing_zeros() as usize / 8;
+        }
+    }
+    let rest = from + 8 * words.len();
+    rest + seen[rest..].iter().take_while(|&&mark| mark == stamp).count()
+}
+
+fn adapt(amount: usize, raise: bool, heap: usize) -> usize {
+    let step = amount / 64 + 1;
+    if raise { (amount + step).min(heap) } else { amount - step.min(amount) }.max(LEAST_MARKED)
+}
+
+/// Lower bounds for the values of the next `count` heaps, one share for each of `workers`.
+///
+/// Each is the mex of the options that need no heap of the batch, and so it is the heap's value
+/// unless one of the few other options equals it.
+pub(super) fn lower_bounds(workers: &mut [Dense], at: Position, count: usize) -> Vec<Option<u16>> {
+    let mut bounds = vec![None; count];
+    let share = count.div_ceil(workers.len());
+    let shares = bounds.par_chunks_mut(share).zip(workers).enumerate();
+    shares.for_each(|(index, (bounds, worker))| {
+        for (heap, bound) in (at.store.recent.len() + index * share..).zip(bounds) {
+            *bound = worker.mex(at, heap);
+        }
+    });
+    bounds
+}
+
+/// Whether the next heap has an option of this value with a part among the last `late` heaps.
+pub(super) fn is_late_option(at: Position, late: usize, value: u16) -> bool {
+    let values = &at.store.recent;
+    let heap = values.len();
+    let gives =
+        |&taken: &usize| (1..=late).any(|part| values[part] ^ values[heap - taken - part] == value);
+    at.moves.take.iter().any(|taken| values[heap - taken] == value)
+        || at.moves.split.iter().any(gives)
+}

@@ -1,0 +1,265 @@
+//! Guesses that each heap is common: its value is then the least common value that is no option.
+//!
+//! Every common option pairs a rare heap with a heap a fixed distance back, so the options of many
+//! heaps are marked together. With many rare heaps the marking dominates. With few, it is the
+//! chain from each value to the next.
+
+use rayon::prelude::*;
+
+use super::rare::Rare;
+use crate::octal::game::Moves;
+use crate::octal::kernel::{BLANK, Kernel, LANES, Lag, Lags, Word};
+use crate::octal::space::Space;
+
+/// Lags from these distances up are marked for a group, and for a batch, of heaps at once.
+const GROUP: usize = 4 * LANES;
+const BATCH: usize = 256;
+/// Far lags are taken this many at a time, so that the codes that they read stay in the cache.
+const TILE: usize = 64;
+/// With this many tiles times words, marking a batch is worth sharing between threads.
+const SHARED_WORK: usize = 12;
+/// When threads share the marking, they work a batch ahead, and batches are this long.
+const SHARED_BATCH: usize = 512;
+
+#[derive(Clone, Default)]
+pub(super) struct Guesser {
+    /// The code of each heap from `base` on. Rare heaps are blank.
+    codes: Vec<u16>,
+    base: u64,
+    plan: Option<Plan>,
+    /// The marks have room for 32 codes a word.
+    words: usize,
+}
+
+/// The lags of one set of rare heaps, sorted by how they are marked.
+#[derive(Clone)]
+struct Plan {
+    space: Space,
+    rare_heaps: usize,
+    /// `chain[code][d - 1]`: the options that a heap with this code gives to the heap d after it.
+    chain: Vec<[[u64; 4]; LANES - 1]>,
+    near: Lags,
+    middle: Lags,
+    far: Vec<Lags>,
+    /// The tiles of `far` from this one on reach only heaps before the previous shared batch.
+    distant: usize,
+    /// The common value of each code, at even and at odd heaps.
+    decode: [[u16; BLANK as usize]; 2],
+}
+
+impl Plan {
+    fn new(rare: &Rare, moves: &Moves) -> Self {
+        let space = rare.space;
+        let splits =
+            itertools::iproduct!(&rare.heaps, &moves.split).map(|(&(heap, value), &taken)| Lag {
+                distance: heap + taken as u32,
+                xor: space.code(value).into(),
+            });
+        // With a phase, a common value an odd number of heaps back is a rare value here.
+        let takes = moves.take.iter().filter(|&taken| space.phase.is_none() || taken % 2 == 0);
+        let takes = takes.map(|&taken| Lag { distance: taken as u32, xor: 0 });
+        let mut lags: Vec<_> = splits.chain(takes).collect();
+        lags.sort_unstable_by_key(|lag| (lag.distance, lag.xor));
+        lags.dedup();
+        let between = |least: usize, end: usize| {
+            let start = |distance| lags.partition_point(|lag| (lag.distance as usize) < distance);
+            &lags[start(least)..start(end)]
+        };
+        let tiles = |lags: &[Lag]| -> Vec<Lags> {
+            lags.chunks(TILE).map(|tile| tile.iter().copied().collect()).collect()
+        };
+
+        let mut chain = vec![[[0; 4]; LANES - 1]; BLANK.into()];
+        for (code, lag) in itertools::iproduct!(0..usize::from(BLANK), between(1, LANES)) {
+            let option = code ^ lag.xor as usize;
+            chain[code][lag.distance as usize - 1][option / 64] |= 1 << (option % 64);
+        }
+        let far = tiles(between(BATCH, 2 * SHARED_BATCH));
+        Self {
+            space,
+            rare_heaps: rare.heaps.len(),
+            chain,
+            near: between(1, GROUP).iter().copied().collect(),
+            middle: between(GROUP, BATCH).iter().copied().collect(),
+            distant: far.len(),
+            far: [far, tiles(between(2 * SHARED_BATCH, usize::MAX))].concat(),
+            decode: [0, 1]
+                .map(|heap| std::array::from_fn(|code| space.common_value(code as u16, heap))),
+        }
+    }
+}
+
+impl Guesser {
+    /// Whether the codes of all values up to `max_value` are small enough.
+    pub(super) fn can_serve(space: Space, max_value: u16) -> bool {
+        space.mask != 0 && space.mask < 2 * BLANK && max_value < 2 * BLANK
+    }
+
+    /// Forgets the guesses from `heap` on.
+    pub(super) fn retract(&mut self, heap: u64) {
+        self.codes.truncate(heap.saturating_sub(self.base) as usize);
+    }
+
+    /// Forgets the heaps before `heap`.
+    pub(super) fn slide(&mut self, heap: u64) {
+        self.codes.drain(..self.codes.len().min((heap - self.base) as usize));
+        self.base = heap;
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        2 * self.codes.len()
+    }
+
+    /// Takes in the exact `values` of heaps `base` on, which reach back past the longest lag.
+    pub(super) fn catch_up(&mut self, rare: &Rare, moves: &Moves, base: u64, values: &[u16]) {
+        let space = rare.space;
+        if self.base != base || self.plan.as_ref().is_none_or(|plan| plan.space != space) {
+            *self = Self { base, words: 1, ..Self::default() };
+        }
+        if self.plan.as_ref().is_none_or(|plan| plan.rare_heaps != rare.heaps.len()) {
+            self.plan = Some(Plan::new(rare, moves));
+        }
+        let known = self.codes.len().min(values.len());
+        self.codes.extend((base + known as u64..).zip(&values[known..]).map(|(heap, &value)| {
+            if space.is_rare(value, heap) { BLANK } else { space.code(value) }
+        }));
+    }
+
+    /// Guesses `count` more heaps, or fewer if the next one's code would be too large.
+    pub(super) fn guess(&mut self, kernel: Kernel, count: usize, threads: usize) -> Vec<u16> {
+        let Some(plan) = &self.plan else { return Vec::new() };
+        let start = self.codes.len();
+        while self.codes.len() < start + count {
+            let run = Run { kernel, plan, threads, end: start + count };
+            let codes = &mut self.codes;
+            let is_done = match self.words {
+                1 => run.extend::<1, 1>(codes),
+                2 => run.extend::<2, 1>(codes),
+                3 => run.extend::<3, 2>(codes),
+                4 => run.extend::<4, 2>(codes),
+                5 => run.extend::<5, 3>(codes),
+                6 => run.extend::<6, 3>(codes),
+                _ => run.extend::<8, 4>(codes),
+            };
+            if is_done || self.words > 6 {
+                break;
+            }
+            self.words += 1;
+        }
+        self.codes.truncate(start + count);
+        let parity = (self.base as usize + start) % 2;
+        let tables = [&plan.decode[parity], &plan.decode[1 - parity]];
+        let codes = self.codes[start..].iter().enumerate();
+        codes.map(|(i, &code)| tables[i % 2][usize::from(code as u8)]).collect()
+    }
+}
+
+/// Extends the codes with marks of `W` 32-bit words a heap, which are `Q` 64-bit words.
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    kernel: Kernel,
+    plan: &'a Plan,
+    threads: usize,
+    end: usize,
+}
+
+impl Run<'_> {
+    /// Adds codes up to `end` or a little beyond. False if it stopped at a code that needs more
+    /// words.
+    fn extend<const W: usize, const Q: usize>(self, codes: &mut Vec<u16>) -> bool {
+        if self.threads > 1 && (self.plan.far.len() - self.plan.distant) * W >= SHARED_WORK {
+            return self.extend_together::<W, Q>(codes);
+        }
+        while codes.len() < self.end {
+            if !self.batch::<W, Q>(codes, &self.plan.far, &mut [[[0; LANES]; W]; BATCH / LANES]) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// One thread finishes a batch, while the others mark the distant lags of the next.
+    fn extend_together<const W: usize, const Q: usize>(self, codes: &mut Vec<u16>) -> bool {
+        let (close, distant) = self.plan.far.split_at(self.plan.distant);
+        let mark_distant = |codes: &[u16], at: usize| {
+            let mut marks = vec![[[0; LANES]; W]; SHARED_BATCH / LANES];
+            marks.par_chunks_mut(GROUP / LANES).enumerate().for_each(|(i, blocks)| {
+                distant
+                    .iter()
+                    .for_each(|tile| self.kernel.mark(codes, at + i * GROUP, tile, blocks));
+            });
+            marks
+        };
+        let mut marks = mark_distant(codes, codes.len());
+        while codes.len() < self.end {
+            let (at, next) = (codes.len(), codes.len() + SHARED_BATCH);
+            let mut latest = codes[at - 2 * SHARED_BATCH..].to_vec();
+            let is_whole;
+            (is_whole, marks) = rayon::join(
+                || {
+                    marks
+                        .chunks_mut(BATCH / LANES)
+                        .all(|m| self.batch::<W, Q>(&mut latest, close, m))
+                },
+                || if next < self.end { mark_distant(codes, next) } else { Vec::new() },
+            );
+            codes.extend(&latest[2 * SHARED_BATCH..]);
+            if !is_whole {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn batch<const W: usize, const Q: usize>(
+        self,
+        codes: &mut Vec<u16>,
+        far: &[Lags],
+        marks: &mut [[Word; W]],
+    ) -> bool {
+        let Self { kernel, plan, .. } = self;
+        let mut at = codes.len();
+        // Near lags also read the heaps of their own block, and must find nothing there.
+        codes.resize(at + BATCH, BLANK);
+        far.iter().for_each(|tile| kernel.mark(codes, at, tile, marks));
+        for group in marks.chunks_exact_mut(GROUP / LANES) {
+            kernel.mark(codes, at, &plan.middle, group);
+            for block in group.chunks_exact_mut(1) {
+                kernel.mark(codes, at, &plan.near, block);
+                let Some(settled) = settle::<W, Q>(&block[0], &plan.chain) else {
+                    codes.truncate(at);
+                    return false;
+                };
+                codes[at..at + LANES].copy_from_slice(&settled);
+                at += LANES;
+            }
+        }
+        true
+    }
+}
+
+/// Takes the mex of each heap of a block in turn, and passes its options on to the later ones.
+#[inline(always)]
+fn settle<const W: usize, const Q: usize>(
+    marks: &[Word; W],
+    chain: &[[[u64; 4]; LANES - 1]],
+) -> Option<[u16; LANES]> {
+    let chain = &chain[..BLANK.into()];
+    let word = |w: usize, lane: usize| marks.get(w).map_or(0, |word| u64::from(word[lane]));
+    let mut options: [[u64; Q]; LANES] = std::array::from_fn(|lane| {
+        std::array::from_fn(|q| word(2 * q, lane) | word(2 * q + 1, lane) << 32)
+    });
+    let mut codes = [0; LANES];
+    for lane in 0..LANES {
+        let full_above = |mex, &word: &u64| word.trailing_ones() + if word == !0 { mex } else { 0 };
+        let mex = options[lane].iter().rev().fold(0, full_above) as usize;
+        if mex >= 32 * W {
+            return None;
+        }
+        codes[lane] = mex as u16;
+        for (later, given) in options[lane + 1..].iter_mut().zip(&chain[mex]) {
+            later.iter_mut().zip(given).for_each(|(word, more)| *word |= more);
+        }
+    }
+    Some(codes)
+}

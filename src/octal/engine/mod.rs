@@ -1,0 +1,314 @@
+//! Computes exact values, a stretch at a time, in whichever regime suits the game just now.
+
+mod dense;
+mod guess;
+mod rare;
+mod replay;
+mod store;
+mod witness;
+
+use super::Error;
+use super::game::Moves;
+use super::kernel::Kernel;
+use super::space::Space;
+use dense::{Dense, Position};
+use guess::Guesser;
+use rare::Rare;
+pub(super) use replay::Replay;
+use store::Store;
+use witness::{BLOCK, CHUNK, Claim, Verifier};
+
+/// Guessing starts when the latest `CALM_HEAPS` heaps hold at most `CALM_RARE` rare ones.
+const CALM_HEAPS: u64 = 8192;
+const CALM_RARE: usize = 6;
+/// About how many cycles a step may take, so that its caller can stop or save in time.
+const STEP_CYCLES: usize = 50_000_000;
+/// Dense heaps that cost this many cycles are shared between threads.
+const SHARED_CYCLES: usize = 3000;
+/// Rare heaps are numbered in 32 bits, with room for the counters that a move takes.
+const MOST_KEPT: u64 = (1 << 32) - (1 << 20);
+
+/// Why a step added no value.
+pub(super) enum Halt {
+    /// The next heap needs values that were forgotten: it is probably a late rare heap.
+    Forgotten,
+    Failed(Error),
+}
+
+#[derive(Clone)]
+pub(super) struct Engine {
+    kernel: Kernel,
+    moves: Moves,
+    store: Store,
+    rare: Rare,
+    max_value: u16,
+    dense: Vec<Dense>,
+    guesser: Guesser,
+    verifier: Verifier,
+    /// Guesses for the heaps after the store's last.
+    pending: Vec<u16>,
+    /// How many of the first and of the latest values are kept, once the rest are forgotten.
+    depth: Option<usize>,
+}
+
+impl Engine {
+    pub(super) fn new(moves: Moves, kernel: Kernel) -> Self {
+        let values = moves.prescribed.clone();
+        Self::from_values(moves, kernel, values)
+    }
+
+    /// Continues from the exact values of heaps 0, 1, 2, …, the prescribed ones at least.
+    pub(super) fn from_values(moves: Moves, kernel: Kernel, values: Vec<u16>) -> Self {
+        Self {
+            kernel,
+            rare: Rare::new(Space::fit(&values, &moves).0, &values),
+            moves,
+            max_value: values.iter().copied().max().unwrap_or(0),
+            store: Store { recent: values, ..Store::default() },
+            dense: vec![Dense::default()],
+            guesser: Guesser::default(),
+            verifier: Verifier::default(),
+            pending: Vec::new(),
+            depth: None,
+        }
+    }
+
+    /// Continues from the first values and the latest. Every heap in between is common in `space`.
+    pub(super) fn from_window(moves: Moves, kernel: Kernel, window: Window) -> Self {
+        let mut engine = Self::from_values(moves, kernel, window.first);
+        let first = std::mem::replace(&mut engine.store.recent, window.latest);
+        engine.rare = Rare::new(window.space, &first);
+        engine.store.base = window.end - engine.store.recent.len() as u64;
+        engine.store.mirror = first.into_iter().rev().collect();
+        engine.depth = Some(engine.store.mirror.len());
+        engine.max_value = engine.store.recent.iter().copied().fold(engine.max_value, u16::max);
+        engine
+    }
+
+    /// What `from_window` needs, once values have been forgotten.
+    pub(super) fn window(&self) -> Option<Window> {
+        let recent = &self.store.recent;
+        self.depth.map(|depth| Window {
+            space: self.rare.space,
+            first: self.store.mirror.iter().rev().copied().collect(),
+            latest: recent[recent.len() - depth..].to_vec(),
+            end: self.end(),
+        })
+    }
+
+    /// How many values have been computed.
+    pub(super) fn end(&self) -> u64 {
+        self.store.end()
+    }
+
+    /// The values in memory, which run up to the last heap.
+    pub(super) fn recent(&self) -> &[u16] {
+        &self.store.recent
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let values = self.store.recent.len() + self.store.mirror.len();
+        2 * values + self.guesser.bytes() + 8 * self.rare.heaps.len()
+    }
+
+    /// The rare heaps from heap 1 on, in the space now used. No space leaves many fewer.
+    pub(super) fn rare_heaps(&self) -> usize {
+        self.rare.heaps.len()
+    }
+
+    /// While no rare heap comes, each value follows from this many before it.
+    pub(super) fn reach(&self) -> usize {
+        (self.rare.last() as usize + self.moves.longest + 1).max(self.moves.prescribed.len())
+    }
+
+    pub(super) fn is_sparse(&self) -> bool {
+        let end = self.end();
+        end >= witness::FIRST_HEAP.max(CALM_HEAPS)
+            && end >= self.reach() as u64
+            && self.rare.from(end - CALM_HEAPS).len() <= CALM_RARE
+            && Guesser::can_serve(self.rare.space, self.max_value)
+    }
+
+    /// Chooses the space again, with all the values in memory.
+    pub(super) fn refit(&mut self) {
+        let space = self.rare.space;
+        self.rare.refit(&self.store.recent, &self.moves);
+        if self.rare.space != space {
+            self.retract();
+        }
+    }
+
+    /// From now on keeps only the first and the latest `depth` values, which exceeds the reach.
+    pub(super) fn forget(&mut self, depth: usize) {
+        self.store.mirror = self.store.recent[..depth].iter().rev().copied().collect();
+        self.depth = Some(depth);
+    }
+
+    /// Adds at least one value, for heaps below `limit`. It shows `visit` the values in memory
+    /// and how many of them are new, possibly on another thread.
+    pub(super) fn step(
+        &mut self,
+        limit: u64,
+        threads: usize,
+        mut visit: impl FnMut(&[u16], usize) + Send,
+    ) -> Result<(), Halt> {
+        let start = self.end();
+        if let Some(depth) = self.depth {
+            self.slide(depth);
+        } else if start >= MOST_KEPT {
+            return Err(Halt::Failed(Error::OutOfMemory { heap: start }));
+        } else if self.rare.is_stale(self.store.recent.len()) {
+            self.refit();
+        }
+        if self.is_sparse() && self.sparse_step(limit, threads, &mut visit) {
+            return Ok(());
+        }
+        if self.depth.is_some() {
+            return Err(Halt::Forgotten);
+        }
+        self.retract();
+        let result = self.dense_step(limit, threads);
+        visit(&self.store.recent, (self.end() - start) as usize);
+        result
+    }
+
+    fn slide(&mut self, depth: usize) {
+        if self.store.recent.len() >= 2 * depth {
+            let dropped = self.store.recent.len() - depth;
+            self.store.recent.drain(..dropped);
+            self.store.base += dropped as u64;
+            self.guesser.slide(self.store.base);
+        }
+    }
+
+    fn retract(&mut self) {
+        self.pending.clear();
+        self.guesser.retract(self.store.end());
+    }
+
+    /// Verifies the pending guesses while the next ones are made. False if the first one fails.
+    fn sparse_step(
+        &mut self,
+        limit: u64,
+        threads: usize,
+        visit: &mut (impl FnMut(&[u16], usize) + Send),
+    ) -> bool {
+        let (kernel, start) = (self.kernel, self.end());
+        // A rare heap wastes the guesses after it, so they grow with the time since the last.
+        let calm = (start - self.rare.last()) as usize / 4;
+        let affordable =
+            16 * STEP_CYCLES / (self.rare.heaps.len() * self.moves.split.len() * 32 + 1);
+        let size = (calm.min(affordable) / BLOCK * BLOCK).clamp(BLOCK, CHUNK);
+        if self.pending.is_empty() {
+            self.guesser.catch_up(&self.rare, &self.moves, self.store.base, &self.store.recent);
+            self.pending = self.guesser.guess(kernel, size, threads);
+        }
+        let count = (limit - start).min(self.pending.len() as u64) as usize;
+        let end = start + count as u64;
+        self.store.reflect(end);
+        self.store.recent.extend(self.pending.drain(..count));
+        let store = &self.store;
+        let largest = |end| {
+            store.recent[store.index(start)..store.index(end)]
+                .iter()
+                .copied()
+                .fold(self.max_value, u16::max)
+        };
+        let claim = Claim {
+            kernel,
+            moves: &self.moves,
+            space: self.rare.space,
+            store,
+            max_value: largest(end),
+        };
+
+        let mut verify = || {
+            let exact = self.verifier.exact_until(claim, start..end, threads);
+            visit(&store.recent[..store.index(exact)], (exact - start) as usize);
+            exact
+        };
+        let exact = if threads > 1 && self.pending.is_empty() && end < limit && count > 0 {
+            let (next, exact) = rayon::join(|| self.guesser.guess(kernel, size, threads), verify);
+            self.pending = next;
+            exact
+        } else {
+            verify()
+        };
+        self.max_value = if exact == end { claim.max_value } else { largest(exact) };
+        if exact < end {
+            self.store.recent.truncate(self.store.index(exact));
+            self.retract();
+        }
+        exact > start
+    }
+
+    fn position(&self) -> Position<'_> {
+        let Self { kernel, moves, store, rare, max_value, .. } = self;
+        Position { kernel: *kernel, moves, store, rare, max_value: *max_value }
+    }
+
+    fn dense_step(&mut self, limit: u64, threads: usize) -> Result<(), Halt> {
+        let mut workers = std::mem::take(&mut self.dense);
+        let cost = workers[0].cost(self.position());
+        // Right after a lone rare heap, only the heaps that a move links to it need this regime.
+        let is_calm = self.rare.from(self.end().saturating_sub(CALM_HEAPS)).len() < CALM_RARE;
+        let count = if is_calm
+            && self.end() > CALM_HEAPS
+            && Guesser::can_serve(self.rare.space, self.max_value)
+        {
+            self.moves.longest + 1
+        } else {
+            (STEP_CYCLES / cost).clamp(1, 256.max(self.end() as usize / 16))
+        };
+        let limit = limit.min(self.end() + count as u64);
+        // The longer a batch, the likelier that a bound is met by an option inside it.
+        let batch =
+            (usize::from(self.max_value) / 8 / self.moves.split.len().max(1)).min(32 * threads);
+        let is_shared = threads > 1
+            && cost >= SHARED_CYCLES
+            && batch >= 8
+            && self.end() > CALM_HEAPS.max(4 * batch as u64);
+        if is_shared && workers.len() < 2 * threads {
+            workers.resize(2 * threads, workers[0].clone());
+        }
+        let mut result = Ok(());
+        while self.end() < limit && result.is_ok() {
+            let count = (limit - self.end()).min(batch as u64) as usize;
+            self.store.reflect(self.end() + count as u64);
+            result = match is_shared {
+                true => self.dense_batch(&mut workers, count),
+                false => self.push(workers[0].next_value(self.position())),
+            };
+        }
+        self.dense = workers;
+        result
+    }
+
+    fn dense_batch(&mut self, workers: &mut [Dense], count: usize) -> Result<(), Halt> {
+        for (late, bound) in
+            dense::lower_bounds(workers, self.position(), count).into_iter().enumerate()
+        {
+            let at = self.position();
+            let exact = bound.filter(|&bound| !dense::is_late_option(at, late, bound));
+            self.push(exact.or_else(|| workers[0].next_value(at)))?;
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, value: Option<u16>) -> Result<(), Halt> {
+        let value = value.ok_or(Halt::Failed(Error::ValueTooLarge { heap: self.end() }))?;
+        self.rare.note(self.store.recent.len(), value);
+        self.store.recent.push(value);
+        self.max_value = self.max_value.max(value);
+        Ok(())
+    }
+}
+
+/// The first and the latest values of a game whose rare heaps are all among the first.
+pub(super) struct Window {
+    pub(super) space: Space,
+    pub(super) first: Vec<u16>,
+    pub(super) latest: Vec<u16>,
+    /// One more than the heap of the last value.
+    pub(super) end: u64,
+}

@@ -1,0 +1,70 @@
+//! The values in memory: all of them, or the first ones and a window of the latest.
+
+use crate::octal::game::Moves;
+use crate::octal::kernel::Kernel;
+
+/// What a look through the splits of a heap found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Scan {
+    /// A split gives the value, and this is its smaller part.
+    Found(usize),
+    Absent,
+    /// No split gives it among those whose parts are both still in memory.
+    Forgotten,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Store {
+    /// The values of heaps `base`, `base + 1`, … While a guess is being verified, it is at the end.
+    pub(super) recent: Vec<u16>,
+    pub(super) base: u64,
+    /// The first values, backwards, so that both parts of a split move the same way in memory.
+    pub(super) mirror: Vec<u16>,
+}
+
+impl Store {
+    /// One more than the last heap.
+    pub(super) fn end(&self) -> u64 {
+        self.base + self.recent.len() as u64
+    }
+
+    pub(super) fn index(&self, heap: u64) -> usize {
+        (heap - self.base) as usize
+    }
+
+    /// Makes the mirror deep enough for the splits of heaps below `end`, as far as values exist.
+    pub(super) fn reflect(&mut self, end: u64) {
+        if self.base == 0 && self.mirror.len() as u64 <= end / 2 {
+            self.mirror.clear();
+            self.mirror.extend(self.recent.iter().rev());
+        }
+    }
+
+    /// The larger and smaller parts of the splits of `total` whose smaller part is in
+    /// `first..=last`, lined up. The split with the smallest part comes last.
+    pub(super) fn splits(&self, total: u64, first: usize, last: usize) -> (&[u16], &[u16]) {
+        let (at, top) = (self.index(total), self.mirror.len());
+        (&self.recent[at - last..at + 1 - first], &self.mirror[top - 1 - last..top - first])
+    }
+
+    /// Looks for a split of `total` counters with this value and a smaller part from `first` up.
+    #[inline]
+    pub(super) fn scan(
+        &self,
+        kernel: Kernel,
+        moves: &Moves,
+        total: u64,
+        first: usize,
+        value: u16,
+    ) -> Scan {
+        let needed = moves.smaller_part(total);
+        let last = needed.min(self.mirror.len() as u64 - 1).min(total - self.base) as usize;
+        if first <= last {
+            let (larger, smaller) = self.splits(total, first, last);
+            if let Some(index) = kernel.find_xor(larger, smaller, value) {
+                return Scan::Found(last - index);
+            }
+        }
+        if last as u64 == needed { Scan::Absent } else { Scan::Forgotten }
+    }
+}

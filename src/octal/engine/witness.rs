@@ -1,0 +1,249 @@
+//! Verifies guesses: a guess is exact when every rare value below it is an option.
+//!
+//! A small heap i is a *witness* for the value x at every heap n with G(n - t - i) = G(i) ^ x. With
+//! a bitmap of the heaps that have each value, one OR applies a witness to 256 heaps. Heaps that
+//! no witness covers get a scan of their splits, and become the sample from which more witnesses
+//! are chosen, by greedy set cover. The choice affects only the speed.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::store::{Scan, Store};
+use crate::octal::game::{MAX_DIGITS, Moves};
+use crate::octal::kernel::{COVER_WORDS, Kernel};
+use crate::octal::space::Space;
+
+/// Heaps that are covered at once, and the most that are verified at once.
+pub(super) const BLOCK: usize = 64 * COVER_WORDS;
+pub(super) const CHUNK: usize = 32 * BLOCK;
+/// Witnesses are chosen among the heaps up to this one.
+const CANDIDATES: usize = 2048;
+/// How far before a chunk the bitmaps start: past any witness, and a word more.
+const LOOKBACK: usize = (CANDIDATES + MAX_DIGITS).next_multiple_of(64) + 64;
+/// From this heap on, a witness is the strictly smaller part of its split.
+pub(super) const FIRST_HEAP: u64 = 2 * LOOKBACK as u64;
+/// Words in a value's bitmap. An odd number of cache lines spreads the rows over the cache.
+const ROW: usize = (((LOOKBACK + CHUNK) / 64).div_ceil(8) | 1) * 8;
+/// The uncovered heaps that choose each new witness.
+const SAMPLE: usize = 384;
+/// A value gets more witnesses while its scans cost more than about this many cycles a block.
+const TOLERATED_CYCLES: usize = 160;
+const MOST_WITNESSES: usize = 4000;
+
+#[derive(Clone, Default)]
+pub(super) struct Verifier {
+    /// For each value, the heaps that have it, and the heaps that have a larger one.
+    equal: Vec<u64>,
+    above: Vec<u64>,
+    covers: Vec<Cover>,
+}
+
+/// The witnesses for one value.
+#[derive(Clone, Default)]
+struct Cover {
+    /// As [`Kernel::cover`] wants them.
+    offsets: [Vec<u32>; 8],
+    /// Each as the distance back, and the value wanted there.
+    witnesses: Vec<(usize, u16)>,
+    /// Uncovered heaps, and how many of them each candidate would cover, move by move.
+    sample: Vec<u64>,
+    votes: Vec<i16>,
+    /// Sixteen times a running mean of the cycles that a block spends on scans.
+    scan_cycles: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Claim<'a> {
+    pub(super) kernel: Kernel,
+    pub(super) moves: &'a Moves,
+    pub(super) space: Space,
+    /// Exact values, followed by the guesses.
+    pub(super) store: &'a Store,
+    /// The largest of them all.
+    pub(super) max_value: u16,
+}
+
+impl Verifier {
+    /// The first of `heaps` whose guess is wrong or cannot be confirmed from memory, or their end.
+    pub(super) fn exact_until(&mut self, claim: Claim, heaps: Range<u64>, threads: usize) -> u64 {
+        self.draw(claim, heaps.clone());
+        let bitmap: &[u8] = bytemuck::cast_slice(&self.equal);
+        let failure = AtomicU64::new(heaps.end);
+        let verify = |(value, (cover, above)): (usize, (&mut Cover, &[u64]))| {
+            cover.verify(claim, value as u16, bitmap, above, heaps.start, &failure);
+        };
+        // With two threads, the other one is guessing.
+        if threads > 2 {
+            self.covers.par_iter_mut().zip(self.above.par_chunks(ROW)).enumerate().for_each(verify);
+        } else {
+            self.covers.iter_mut().zip(self.above.chunks(ROW)).enumerate().for_each(verify);
+        }
+        failure.into_inner()
+    }
+
+    fn draw(&mut self, claim: Claim, heaps: Range<u64>) {
+        for value in self.covers.len()..=claim.max_value.into() {
+            let mut cover = Cover::default();
+            claim.moves.take.iter().for_each(|&taken| cover.add(taken, value as u16));
+            self.covers.push(cover);
+        }
+        self.equal.resize(self.covers.len() * ROW, 0);
+        self.above.resize(self.covers.len() * ROW, 0);
+
+        let first = claim.store.index(heaps.start) - LOOKBACK;
+        let values = &claim.store.recent[first..claim.store.index(heaps.end)];
+        let words = (LOOKBACK + (values.len() - LOOKBACK).next_multiple_of(BLOCK)) / 64;
+        self.equal.chunks_mut(ROW).for_each(|row| row[..words].fill(0));
+        let bitmap: &mut [u8] = bytemuck::cast_slice_mut(&mut self.equal);
+        for (byte, eight) in values.chunks(8).enumerate() {
+            for (bit, &value) in eight.iter().enumerate() {
+                bitmap[8 * ROW * usize::from(value) + byte] |= 1 << bit;
+            }
+        }
+        let mut larger = vec![0; words];
+        for (above, equal) in self.above.chunks_mut(ROW).zip(self.equal.chunks(ROW)).rev() {
+            above[..words].copy_from_slice(&larger);
+            larger.iter_mut().zip(equal).for_each(|(word, more)| *word |= u64::from_le(*more));
+        }
+    }
+}
+
+impl Cover {
+    fn add(&mut self, distance: usize, wanted: u16) {
+        let offset = 8 * ROW * usize::from(wanted) + LOOKBACK / 8 - 8 - distance / 8;
+        self.offsets[distance % 8].push(offset as u32);
+        self.witnesses.push((distance, wanted));
+    }
+
+    /// Lowers `failure` to the first heap from `start` that lacks `value` as an option and needs it.
+    fn verify(
+        &mut self,
+        claim: Claim,
+        value: u16,
+        bitmap: &[u8],
+        above: &[u64],
+        start: u64,
+        failure: &AtomicU64,
+    ) {
+        // Blocks and words start at even offsets, so one pattern says where the value is rare.
+        let lanes = |offset: u64| {
+            if claim.space.is_rare(value, start + offset) {
+                0x5555_5555_5555_5555_u64 << offset
+            } else {
+                0
+            }
+        };
+        let rare = lanes(0) | lanes(1);
+        if rare == 0 {
+            return;
+        }
+        self.drop_stale_sample(claim.store, start);
+        for (block, above) in above[LOOKBACK / 64..].chunks_exact(COVER_WORDS).enumerate() {
+            let first = start + (block * BLOCK) as u64;
+            if first >= failure.load(Relaxed) {
+                return;
+            }
+            self.scan_cycles -= self.scan_cycles / 16;
+            // A handful of scans is cheaper than applying the witnesses.
+            let needed = above.iter().filter(|&word| word & rare != 0).count();
+            let (covered, applied) = match 8 * needed > self.witnesses.len() || needed > 24 {
+                true => (
+                    claim.kernel.cover(&bitmap[block * BLOCK / 8..], &self.offsets),
+                    Some(self.witnesses.len()),
+                ),
+                false => ([0; COVER_WORDS], None),
+            };
+            for (word, (above, covered)) in above.iter().zip(covered).enumerate() {
+                let mut left = above & rare & !covered;
+                while left != 0 {
+                    let heap = first + 64 * word as u64 + u64::from(left.trailing_zeros());
+                    if !self.confirm(claim, value, heap, applied) {
+                        failure.fetch_min(heap, Relaxed);
+                        return;
+                    }
+                    left &= left - 1;
+                }
+            }
+        }
+    }
+
+    /// Whether `value` is an option of a heap that the first `applied` witnesses do not cover.
+    fn confirm(&mut self, claim: Claim, value: u16, heap: u64, applied: Option<usize>) -> bool {
+        let Claim { kernel, moves, store, .. } = claim;
+        let back = |distance: usize| store.recent[store.index(heap) - distance];
+        let untried = match applied {
+            Some(applied) => &self.witnesses[applied..],
+            None => &self.witnesses[..moves.take.len()],
+        };
+        if untried.iter().any(|&(distance, wanted)| back(distance) == wanted) {
+            return true;
+        }
+        // A short look at every move first, as one of them may never give this value.
+        let totals = moves.split.iter().map(|&taken| heap - taken as u64);
+        let near = totals.clone().enumerate().find_map(|(tried, total)| {
+            let (larger, smaller) = store.splits(total, 1, CANDIDATES);
+            Some((tried + 1) * CANDIDATES - kernel.find_xor(larger, smaller, value)?)
+        });
+        let Some(passed) = near else {
+            let mut scans =
+                totals.map(|total| store.scan(kernel, moves, total, CANDIDATES + 1, value));
+            return scans.any(|scan| matches!(scan, Scan::Found(_)));
+        };
+        if applied.is_some() {
+            self.scan_cycles += 60 + passed / 16;
+            if self.scan_cycles > 16 * TOLERATED_CYCLES && self.witnesses.len() < MOST_WITNESSES {
+                self.learn(claim, value, heap);
+            }
+        }
+        true
+    }
+
+    /// Adds an uncovered heap to the sample. A full sample elects the candidate that covers most.
+    fn learn(&mut self, claim: Claim, value: u16, heap: u64) {
+        let Claim { moves, store, .. } = claim;
+        self.votes.resize(moves.split.len() * CANDIDATES, 0);
+        self.sample.push(heap);
+        vote(&mut self.votes, claim, value, heap, 1);
+        if self.sample.len() < SAMPLE {
+            return;
+        }
+        let most = self.votes.iter().copied().max().unwrap_or(0);
+        let winner = self.votes.iter().rposition(|&votes| votes == most).unwrap_or(0);
+        let part = CANDIDATES - winner % CANDIDATES;
+        let distance = moves.split[winner / CANDIDATES] + part;
+        let wanted = store.mirror[store.mirror.len() - 1 - part] ^ value;
+        let votes = &mut self.votes;
+        self.sample.retain(|&heap| {
+            let is_covered = store.recent[store.index(heap) - distance] == wanted;
+            if is_covered {
+                vote(votes, claim, value, heap, -1);
+            }
+            !is_covered
+        });
+        // Had the winner covered nothing, its value might have no bitmap.
+        if self.sample.len() < SAMPLE { self.add(distance, wanted) } else { self.clear_sample() }
+    }
+
+    /// The sample must hold only heaps that are exact and still in memory.
+    fn drop_stale_sample(&mut self, store: &Store, start: u64) {
+        if let (Some(&oldest), Some(&newest)) = (self.sample.first(), self.sample.last())
+            && (oldest < store.base + LOOKBACK as u64 || newest >= start)
+        {
+            self.clear_sample();
+        }
+    }
+
+    fn clear_sample(&mut self) {
+        self.sample.clear();
+        self.votes.fill(0);
+    }
+}
+
+fn vote(votes: &mut [i16], claim: Claim, value: u16, heap: u64, step: i16) {
+    for (votes, &taken) in votes.chunks_mut(CANDIDATES).zip(&claim.moves.split) {
+        let (larger, smaller) = claim.store.splits(heap - taken as u64, 1, CANDIDATES);
+        claim.kernel.count_xor(larger, smaller, value, step, votes);
+    }
+}

@@ -1,0 +1,149 @@
+//! The kernels for x86-64 CPUs with AVX2.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{COVER_WORDS, LANES, Lags, Word, portable};
+
+/// Proof that the CPU has AVX2: only `detect` makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Avx2(());
+
+impl Avx2 {
+    pub(super) fn detect() -> Option<Self> {
+        is_x86_feature_detected!("avx2").then_some(Self(()))
+    }
+
+    #[inline]
+    pub(super) fn mark<const W: usize>(
+        self,
+        codes: &[u16],
+        at: usize,
+        lags: &Lags,
+        blocks: &mut [[Word; W]],
+    ) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { mark(codes, at, lags, blocks) }
+    }
+
+    #[inline]
+    pub(super) fn find_xor(self, a: &[u16], b: &[u16], target: u16) -> Option<usize> {
+        // SAFETY: `self` proves AVX2.
+        unsafe { find_xor(a, b, target) }
+    }
+
+    pub(super) fn count_xor(
+        self,
+        a: &[u16],
+        b: &[u16],
+        target: u16,
+        step: i16,
+        counts: &mut [i16],
+    ) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { count_xor(a, b, target, step, counts) }
+    }
+
+    pub(super) fn cover(self, bitmap: &[u8], offsets: &[Vec<u32>; 8]) -> [u64; COVER_WORDS] {
+        // SAFETY: `self` proves AVX2.
+        unsafe { cover(bitmap, offsets) }
+    }
+}
+
+#[target_feature(enable = "avx2")]
+fn mark<const W: usize>(codes: &[u16], at: usize, lags: &Lags, blocks: &mut [[Word; W]]) {
+    // As many blocks at once as the registers hold, to share the work of reading a lag.
+    let grouped = match W {
+        1 | 2 => mark_groups::<W, 4>(codes, at, lags, blocks),
+        3 | 4 => mark_groups::<W, 2>(codes, at, lags, blocks),
+        _ => 0,
+    };
+    mark_groups::<W, 1>(codes, at + LANES * grouped, lags, &mut blocks[grouped..]);
+}
+
+/// Marks whole groups of `B` blocks, and returns how many blocks that was.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn mark_groups<const W: usize, const B: usize>(
+    codes: &[u16],
+    at: usize,
+    lags: &Lags,
+    blocks: &mut [[Word; W]],
+) -> usize {
+    let groups = blocks.as_chunks_mut::<B>().0;
+    let (least, most) = (lags.nearest, lags.reach);
+    assert!(most <= at && at + groups.len() * B * LANES <= codes.len().saturating_add(least));
+    let one = _mm256_set1_epi32(1);
+    for (index, group) in groups.iter_mut().enumerate() {
+        let mut words = group.map(|block| block.map(cast::<Word, __m256i>));
+        for lag in &lags.lags {
+            let xor = _mm256_set1_epi32(lag.xor as i32);
+            for (block, words) in words.iter_mut().enumerate() {
+                let start = at + (index * B + block) * LANES - lag.distance as usize;
+                // SAFETY: every distance is between `least` and `most`, so by the assertion the
+                // eight codes from `start` are inside `codes`.
+                let source = unsafe { _mm_loadu_si128(codes.as_ptr().add(start).cast()) };
+                let options = _mm256_xor_si256(_mm256_cvtepu16_epi32(source), xor);
+                for (w, word) in words.iter_mut().enumerate() {
+                    // A shift by 32 or more gives zero, which sorts the options into their words.
+                    let shift = _mm256_xor_si256(options, _mm256_set1_epi32(32 * w as i32));
+                    *word = _mm256_or_si256(*word, _mm256_sllv_epi32(one, shift));
+                }
+            }
+        }
+        *group = words.map(|block| block.map(cast::<__m256i, Word>));
+    }
+    groups.len() * B
+}
+
+#[target_feature(enable = "avx2")]
+fn find_xor(a: &[u16], b: &[u16], target: u16) -> Option<usize> {
+    assert_eq!(a.len(), b.len());
+    if a.len() < 64 {
+        return portable::find_xor(a, b, target);
+    }
+    let wanted = _mm256_set1_epi16(target as i16);
+    let search = |start: usize, a: &[u16; 64], b: &[u16; 64]| {
+        let (a, b): ([__m256i; 4], [__m256i; 4]) = (cast(*a), cast(*b));
+        let equal = |i: usize| _mm256_cmpeq_epi16(_mm256_xor_si256(a[i], b[i]), wanted);
+        let halves =
+            [_mm256_packs_epi16(equal(0), equal(1)), _mm256_packs_epi16(equal(2), equal(3))];
+        if _mm256_movemask_epi8(_mm256_or_si256(halves[0], halves[1])) == 0 {
+            return None;
+        }
+        // Packing interleaves the 128-bit lanes of its two inputs.
+        let bits =
+            |half| _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(half)) as u32;
+        let matches = u64::from(bits(halves[1])) << 32 | u64::from(bits(halves[0]));
+        Some(start + 63 - matches.leading_zeros() as usize)
+    };
+    let ((head, a_blocks), (_, b_blocks)) = (a.as_rchunks(), b.as_rchunks());
+    for (i, (a, b)) in a_blocks.iter().zip(b_blocks).enumerate().rev() {
+        if let Some(found) = search(head.len() + 64 * i, a, b) {
+            return Some(found);
+        }
+    }
+    search(0, a.first_chunk()?, b.first_chunk()?)
+}
+
+#[target_feature(enable = "avx2")]
+fn count_xor(a: &[u16], b: &[u16], target: u16, step: i16, counts: &mut [i16]) {
+    portable::count_xor(a, b, target, step, counts);
+}
+
+#[target_feature(enable = "avx2")]
+fn cover(bitmap: &[u8], offsets: &[Vec<u32>; 8]) -> [u64; COVER_WORDS] {
+    let mut unions = [[0; COVER_WORDS + 1]; 8];
+    for (union, offsets) in unions.iter_mut().zip(offsets) {
+        let mut vectors = [_mm256_setzero_si256(); 8];
+        for &offset in offsets {
+            let stretch = bitmap[offset as usize..][..256].as_chunks::<32>().0;
+            for (vector, bytes) in vectors.iter_mut().zip(stretch) {
+                *vector = _mm256_or_si256(*vector, cast(*bytes));
+            }
+        }
+        *union = cast(vectors);
+    }
+    portable::shift_together(&unions)
+}

@@ -1,0 +1,191 @@
+//! The inner loops, once for AVX2 and once for any CPU, chosen at run time.
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx2;
+mod portable;
+
+/// Heaps that share a vector.
+pub const LANES: usize = 8;
+/// Codes are below this. It is itself the code of a heap that offers no common option.
+pub const BLANK: u16 = 256;
+/// The words of a bitmap that [`Kernel::cover`] makes at once.
+pub const COVER_WORDS: usize = 31;
+
+/// Thirty-two codes, as one bit each, for each of eight heaps.
+pub type Word = [u32; LANES];
+
+/// A set of instructions. Every kernel gives the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Backend);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Backend {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+}
+
+macro_rules! dispatch {
+    ($kernel:expr, $function:ident $(::<$size:ident>)? ($($argument:expr),*)) => {
+        match $kernel.0 {
+            Backend::Portable => portable::$function$(::<$size>)?($($argument),*),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(avx2) => avx2.$function$(::<$size>)?($($argument),*),
+        }
+    };
+}
+
+/// A heap has the option `xor` ^ (the code of the heap `distance` before it).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lag {
+    /// How far back the other heap is.
+    pub distance: u32,
+    /// A code below [`BLANK`].
+    pub xor: u32,
+}
+
+/// Lags with their least and greatest distance, so that one bounds check serves them all.
+#[derive(Clone, Debug)]
+pub struct Lags {
+    lags: Vec<Lag>,
+    nearest: usize,
+    reach: usize,
+}
+
+impl FromIterator<Lag> for Lags {
+    fn from_iter<I: IntoIterator<Item = Lag>>(lags: I) -> Self {
+        let lags: Vec<_> = lags.into_iter().collect();
+        let distances = lags.iter().map(|lag| lag.distance as usize);
+        let nearest = distances.clone().min().unwrap_or(usize::MAX);
+        Self { nearest, reach: distances.max().unwrap_or(0), lags }
+    }
+}
+
+impl Kernel {
+    /// The kernel that runs on any CPU.
+    pub const PORTABLE: Self = Self(Backend::Portable);
+
+    /// The kernels that this CPU can run, the fastest last.
+    pub fn available() -> Vec<Self> {
+        [Self::PORTABLE]
+            .into_iter()
+            .chain(Some(Self::fastest()).filter(|&k| k != Self::PORTABLE))
+            .collect()
+    }
+
+    /// The fastest kernel that this CPU can run.
+    pub fn fastest() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = avx2::Avx2::detect() {
+            return Self(Backend::Avx2(avx2));
+        }
+        Self::PORTABLE
+    }
+
+    /// Adds the options that `lags` give to the heaps from `codes[at]` on, eight heaps a block.
+    /// Options of 32 `W` and above are left out.
+    #[inline]
+    pub fn mark<const W: usize>(
+        self,
+        codes: &[u16],
+        at: usize,
+        lags: &Lags,
+        blocks: &mut [[Word; W]],
+    ) {
+        dispatch!(self, mark::<W>(codes, at, lags, blocks));
+    }
+
+    /// The last index at which `a` ^ `b` is `target`. The slices have one length.
+    #[inline]
+    pub fn find_xor(self, a: &[u16], b: &[u16], target: u16) -> Option<usize> {
+        dispatch!(self, find_xor(a, b, target))
+    }
+
+    /// Adds `step` to `counts` wherever `a` ^ `b` is `target`. The slices have one length.
+    pub fn count_xor(self, a: &[u16], b: &[u16], target: u16, step: i16, counts: &mut [i16]) {
+        dispatch!(self, count_xor(a, b, target, step, counts));
+    }
+
+    /// The union of stretches of `bitmap`, each a fixed number of bits long.
+    ///
+    /// For each `s`, and each `offset` in `offsets[s]`, a stretch starts `s` bits before the
+    /// byte `offset + 8`.
+    pub fn cover(self, bitmap: &[u8], offsets: &[Vec<u32>; 8]) -> [u64; COVER_WORDS] {
+        dispatch!(self, cover(bitmap, offsets))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn check_mark<const W: usize>(codes: &[u16], lags: &[Lag], blocks: usize) {
+        let mut expected = vec![[[0; LANES]; W]; blocks];
+        for (heap, lag) in itertools::iproduct!(0..LANES * blocks, lags) {
+            let option = (codes[100 + heap - lag.distance as usize] as u32 ^ lag.xor) as usize;
+            if option < 32 * W {
+                expected[heap / LANES][option / 32][heap % LANES] |= 1 << (option % 32);
+            }
+        }
+        for kernel in Kernel::available() {
+            let mut marks = vec![[[0; LANES]; W]; blocks];
+            let (first, second) = lags.split_at(lags.len() / 2);
+            kernel.mark(codes, 100, &first.iter().copied().collect(), &mut marks);
+            kernel.mark(codes, 100, &second.iter().copied().collect(), &mut marks);
+            assert_eq!(marks, expected, "{kernel:?}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(100))]
+
+        #[test]
+        fn mark_gives_every_option(
+            codes in vec(prop_oneof![0..40u16, 0..BLANK, Just(BLANK)], 200),
+            lags in vec((1..=100u32, prop_oneof![0..32u32, 0..256u32]), 0..30),
+            blocks in 0..12usize,
+        ) {
+            let lags: Vec<_> = lags.iter().map(|&(distance, xor)| Lag { distance, xor }).collect();
+            check_mark::<1>(&codes, &lags, blocks);
+            check_mark::<2>(&codes, &lags, blocks);
+            check_mark::<3>(&codes, &lags, blocks);
+            check_mark::<5>(&codes, &lags, blocks);
+            check_mark::<8>(&codes, &lags, blocks);
+        }
+
+        #[test]
+        fn scans_see_every_match(pairs in vec((0..128u16, 0..128u16), 0..400), high: u16) {
+            let (a, b): (Vec<_>, Vec<_>) = pairs.iter().map(|&(a, b)| (a ^ high, b)).unzip();
+            for (kernel, low) in itertools::iproduct!(Kernel::available(), 0..128) {
+                let is_match = |&(a, b): &(u16, u16)| a ^ b == low;
+                prop_assert_eq!(kernel.find_xor(&a, &b, low ^ high), pairs.iter().rposition(is_match));
+                let mut counts = vec![1; pairs.len()];
+                kernel.count_xor(&a, &b, low ^ high, -1, &mut counts);
+                prop_assert!(counts.iter().map(|&count| count == 0).eq(pairs.iter().map(is_match)));
+            }
+        }
+
+        #[test]
+        fn cover_unites_shifted_stretches(
+            ones in vec(0..4800usize, 0..600),
+            offsets in prop::array::uniform8(vec(0..=344u32, 0..3)),
+        ) {
+            let mut bitmap = [0u8; 600];
+            ones.iter().for_each(|one| bitmap[one / 8] |= 1 << (one % 8));
+            let mut expected = [0u64; COVER_WORDS];
+            for (bit, shift) in itertools::iproduct!(0..64 * COVER_WORDS, 0..8) {
+                for &offset in &offsets[shift] {
+                    let source = 8 * (offset as usize + 8) - shift + bit;
+                    expected[bit / 64] |= u64::from(bitmap[source / 8] >> (source % 8) & 1) << (bit % 64);
+                }
+            }
+            for kernel in Kernel::available() {
+                prop_assert_eq!(kernel.cover(&bitmap, &offsets), expected);
+            }
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Every regime of the engine, on every kernel, against the definition.
+
+use itertools::{Itertools, iproduct};
+use proptest::prelude::*;
+
+use super::census::{Classes, Roster};
+use super::kernel::Kernel;
+use super::*;
+
+fn game(name: &str) -> Game {
+    name.parse().unwrap()
+}
+
+/// The shown values of heaps below `end`. Now and then it goes through a snapshot.
+fn run(
+    game: &Game,
+    method: Method,
+    end: u64,
+    threads: usize,
+    resume: bool,
+) -> (Vec<u16>, Sequence) {
+    let (mut sequence, mut values) = (Sequence::new(game, method), Vec::new());
+    for step in 0u64.. {
+        if sequence.known() >= end {
+            break;
+        }
+        let keep = |first, stretch: &[u16]| {
+            assert_eq!(first, values.len() as u64);
+            values.extend(stretch);
+        };
+        sequence.step(end, threads, keep).unwrap();
+        if resume && step % 7 == 0 {
+            let saved = serde_json::to_string(&sequence.snapshot()).unwrap();
+            sequence =
+                Sequence::restore(game, method, serde_json::from_str(&saved).unwrap()).unwrap();
+        }
+    }
+    (values, sequence)
+}
+
+fn plain(game: &Game, end: u64) -> Vec<u16> {
+    definition::values(game, end as usize - 1).into_iter().map(|value| value as u16).collect()
+}
+
+fn assert_same(name: &str, found: &[u16], expected: &[u16]) {
+    assert_eq!(found.len(), expected.len(), "{name}");
+    assert_eq!(found.iter().zip(expected).position(|(a, b)| a != b), None, "{name}");
+}
+
+fn forgetful(kernel: Kernel) -> Method {
+    Method { kernel, kept: 0 }
+}
+
+#[test]
+fn every_regime_gives_the_defined_values() {
+    // Few and many rare heaps, late ones, the heap's parity, no space at all, no splits.
+    for name in [
+        "0.167",
+        "0.354",
+        "0.104",
+        "0.106",
+        "0.127",
+        "0.6",
+        "0.376",
+        "0.007",
+        "grundy",
+        "couples:6",
+        "0.30303",
+    ] {
+        let expected = plain(&game(name), 40_000);
+        for (kernel, threads) in iproduct!(Kernel::available(), [1, 3]) {
+            let (values, _) = run(&game(name), forgetful(kernel), 40_000, threads, threads > 1);
+            assert_same(name, &values, &expected);
+        }
+    }
+}
+
+#[test]
+fn long_runs_satisfy_the_definition_at_sampled_heaps() {
+    for name in ["0.6", "0.376", "grundy", "0.454"] {
+        let (values, _) = run(&game(name), Method::default(), 400_000, 2, false);
+        let wide = values.iter().map(|&value| u32::from(value)).collect_vec();
+        for heap in (40_000..400_000).step_by(3001) {
+            assert_eq!(
+                definition::next_value(&game(name), &wide[..heap]),
+                wide[heap],
+                "{name} {heap}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_rare_heap_after_forgetting_is_exact() {
+    let game = game(LATE_RARE);
+    let mut sequence = Sequence::new(&game, forgetful(Kernel::fastest()));
+    let (mut values, mut restarted) = (Vec::new(), false);
+    while sequence.known() < LATE_END {
+        sequence.step(LATE_END, 1, |_, stretch| values.extend(stretch)).unwrap();
+        restarted |= sequence.known() < sequence.shown();
+    }
+    assert!(restarted);
+    assert_same(LATE_RARE, &values, &plain(&game, LATE_END));
+}
+const LATE_RARE: &str = "0.6";
+const LATE_END: u64 = 1000;
+
+#[test]
+fn forgetting_changes_no_period_summary_or_value() {
+    for (name, period, preperiod) in
+        [("0.56", 144, 326_640), ("0.16", 149_459, 105_351), ("4.064", 16_132, 94_272)]
+    {
+        let (game, period) = (game(name), Period { period, preperiod });
+        let end = game.proof_heap(period) + 1;
+        let (values, whole) = run(&game, Method::default(), end, 1, false);
+        assert_eq!(whole.period(), Some(period));
+        assert_eq!(run(&game, forgetful(Kernel::fastest()), end - 1, 1, false).1.period(), None);
+        let (shown, bounded) = run(&game, forgetful(Kernel::fastest()), end, 2, true);
+        assert!(bounded.all_values().is_none(), "{name}");
+        assert_eq!(bounded.period(), Some(period));
+        assert_same(name, &shown, &values);
+        for heap in [0, 5, 30_001, end / 2, end - 1, end] {
+            assert_eq!(bounded.summary(heap), whole.summary(heap));
+            assert_same(name, &bounded.values(heap).collect_vec(), &values[heap as usize..]);
+        }
+    }
+}
+
+#[test]
+fn periods_are_least_and_never_early() {
+    let proved = |name, max_heap| {
+        Solution::new(&game(name), max_heap).unwrap().period().map(|p| (p.period, p.preperiod))
+    };
+    assert_eq!([proved("0.4", 2), proved("0.04", 3), proved("0.77", 166)], [None; 3]);
+    assert_eq!(proved("0.77", 167), Some((12, 71)));
+    assert_eq!(
+        ["0.33", "0.303", "0.33003"].map(|code| proved(code, 100)),
+        [3, 2, 3].map(|p| Some((p, 0)))
+    );
+    assert_eq!(proved("couples:50", 50), None);
+}
+
+#[test]
+fn a_value_too_large_is_refused() {
+    let firsts = (0..=u16::MAX).chain(std::iter::repeat_n(0, 1 << 16)).join(",");
+    let error = Solution::new(&game(&format!("split:{firsts}")), 200_000).unwrap_err();
+    assert_eq!(error, Error::ValueTooLarge { heap: (1 << 17) + 1 });
+}
+
+const ANY_GAME: &str = "[04]\\.[0-7]{1,5}|grundy|couples:[1-9]|split:[0-3](,[0-3]){0,5}";
+
+proptest! {
+    #![proptest_config(crate::seeded(300))]
+
+    #[test]
+    fn any_game_has_its_defined_values_beyond_its_proof(name in ANY_GAME) {
+        let solution = Solution::new(&game(&name), 700).unwrap();
+        let end = if solution.period().is_some() { 1500 } else { 700 };
+        let values = (0..=end).map(|heap| solution.value(heap).unwrap());
+        prop_assert!(values.eq(definition::values(&game(&name), end as usize)));
+    }
+
+    #[test]
+    fn a_class_gives_each_code_its_own_finding(code in "[04]\\.0{0,2}[0-7]{1,3}", max_heap in 0..60u64) {
+        let classes = Classes::new(Roster::Listed(vec![game(&code)])).unwrap();
+        let class = classes.iter().next().unwrap();
+        let mut sequence = Sequence::new(&class.standard, Method::default());
+        while sequence.known() < class.horizon(max_heap) && sequence.period().is_none() {
+            sequence.step(class.horizon(max_heap), 1, |_, _| ()).unwrap();
+        }
+        let finding = class.findings(&sequence, max_heap)[0];
+        let period = Solution::new(&game(&code), max_heap).unwrap().period();
+        let heaps = period.map_or(max_heap + 1, |p| p.preperiod + p.period);
+        prop_assert_eq!((finding.period, finding.summary), (period, Summary::of(&plain(&game(&code), heaps))));
+    }
+
+    #[test]
+    fn cycles_are_tallied_like_computed_heaps(name in "0\\.(77|07|4|33|137)", first in 0..900u64, more in 0..900u64) {
+        let range = first..=first + more;
+        let (mut expected, mut tally) = (Tally::default(), Tally::default());
+        expected.add(0, &plain(&game(&name), 1800), &range);
+        let mut sequence = Sequence::new(&game(&name), Method::default());
+        while sequence.period().is_none() {
+            sequence.step(u64::MAX, 1, |heap, values| tally.add(heap, values, &range)).unwrap();
+        }
+        tally.add_cycles(&sequence, &range);
+        prop_assert_eq!(tally, expected);
+    }
+
+    #[test]
+    fn winning_moves_are_those_of_a_plain_search(name in "[04]\\.[0-7]{1,3}", heaps in [1..300u64, 1..9]) {
+        let digits = name.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect_vec();
+        let g = definition::values(&game(&name), 300);
+        let value = |heaps: &[u64]| heaps.iter().fold(0, |sum, &heap| sum ^ g[heap as usize]);
+        let mut expected = Vec::new();
+        for (&heap, (taken, digit)) in iproduct!(heaps.iter().sorted().dedup(), (0..).zip(&digits)) {
+            let Some(left) = heap.checked_sub(taken) else { continue };
+            let whole = if left == 0 { vec![] } else { vec![left] };
+            let options = [whole].into_iter().chain((1..=left / 2).map(|a| vec![a, left - a]));
+            let wins = |leaves: &Vec<u64>| digit >> leaves.len() & 1 == 1 && value(leaves) == value(&heaps) ^ value(&[heap]);
+            expected.extend(options.filter(wins).map(|leaves| Move { heap, leaves }));
+        }
+        let solution = Solution::new(&game(&name), 300).unwrap();
+        prop_assert_eq!(solution.winning_moves(&heaps).unwrap().collect_vec(), expected);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(12))]
+
+    #[test]
+    fn any_code_has_its_defined_values_past_the_dense_start(code in "[04]\\.[0-7]{3,4}") {
+        let expected = plain(&game(&code), 14_000);
+        for kernel in Kernel::available() {
+            assert_same(&code, &run(&game(&code), forgetful(kernel), 14_000, 2, false).0, &expected);
+        }
+    }
+}
