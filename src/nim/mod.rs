@@ -1,1 +1,45 @@
-//! Multi-player Nim with passes.
+//! Nim for any number of players, with passes and alliances.
+//!
+//! The *value* of a position is the seat, counted from the player to move, of the player who will
+//! be unable to move. An [`Alliance`] says which values each player prefers.
+//!
+//! ```
+//! use mexhunt::nim::{Alliance, Analysis, Game, Rules, Solution};
+//!
+//! let rules = Rules::new(Game::Small, Alliance::standard(3)?);
+//! let position = rules.position([5, 2, 10u64.pow(18)], 1, 0)?;
+//! let analysis = Analysis::new(&rules, &position)?;
+//! assert_eq!(analysis.value(), 0);
+//! assert_eq!(analysis.best_moves()[0].to_string(), "2->1");
+//!
+//! // Nine states hold every position of Small Nim for three players.
+//! assert_eq!(Solution::new(3)?.states().len(), 9);
+//! # Ok::<(), mexhunt::nim::Error>(())
+//! ```
+
+mod algebra;
+mod alliance;
+mod automaton;
+pub(crate) mod definition;
+mod error;
+mod formula;
+mod grid;
+mod lattice;
+mod play;
+mod positions;
+mod row;
+mod rules;
+mod solution;
+mod solver;
+mod table;
+
+pub use alliance::Alliance;
+pub use error::Error;
+pub use grid::{Cell, Grid, Theorem};
+pub use play::Analysis;
+pub use rules::{Game, Move, Position, Rules};
+pub use solution::{Solution, State};
+pub(crate) use table::{Block, Extent, Table, check_rows};
+
+/// The most piles in a table or a grid.
+const MAX_PILES: u64 = 10_000;

@@ -1,0 +1,135 @@
+//! Small Nim and Last Nim for any alliance, as an automaton whose states are rows.
+//!
+//! In both games the piles form a stack, of which only the top is played. So the row of a position
+//! depends only on its top pile and on the row of the rest.
+
+use hashbrown::HashMap;
+
+use super::algebra::{Algebra, RowId};
+use super::row::Row;
+use super::solver::Engine;
+use super::{Error, Game};
+
+/// What a rung or a visit is charged, in values.
+const OVERHEAD: u64 = 16;
+
+pub(super) struct Automaton {
+    algebra: Algebra,
+    ladders: HashMap<RowId, Ladder>,
+}
+
+/// The rows made by putting a pile of 1, 2, 3, … on one rest.
+struct Ladder {
+    rungs: Vec<RowId>,
+    /// The best offer among the rest and the rungs, which is all that the next rung depends on.
+    /// Once a rung leaves it unchanged, every higher rung is that rung again, and it is dropped.
+    carry: Option<RowId>,
+}
+
+/// A way to reach a row.
+pub(super) struct Visit {
+    pub(super) row: RowId,
+    /// The largest pile that may go on top. In Small Nim, that is the size of the top pile.
+    pub(super) room: u64,
+    /// The visit of the position without its top pile.
+    pub(super) rest: Option<usize>,
+}
+
+impl Automaton {
+    pub(super) fn new(algebra: Algebra) -> Self {
+        Self { algebra, ladders: HashMap::new() }
+    }
+
+    pub(super) fn row(&self, id: RowId) -> &Row {
+        self.algebra.row(id)
+    }
+
+    /// The rows for a pile of 1, 2, … on `rest`, at least as far as `pile` or as they differ.
+    pub(super) fn climb(&mut self, rest: RowId, pile: u64) -> Result<&[RowId], Error> {
+        let algebra = &mut self.algebra;
+        let carry = Some(algebra.offer(rest)?);
+        let ladder = self.ladders.entry(rest).or_insert(Ladder { rungs: Vec::new(), carry });
+        while let Some(carry) = ladder.carry.filter(|_| (ladder.rungs.len() as u64) < pile) {
+            algebra.spend(OVERHEAD)?;
+            let rung = algebra.with_passes(carry)?;
+            let offer = algebra.offer(rung)?;
+            ladder.carry = Some(algebra.better(carry, offer)?).filter(|&next| next != carry);
+            ladder.rungs.push(rung);
+        }
+        Ok(&ladder.rungs)
+    }
+
+    /// Prepares for one stack of piles, listed from the bottom, and for all that play can leave.
+    pub(super) fn follow(&mut self, stack: &[u64]) -> Result<(), Error> {
+        let mut state = RowId::END;
+        for &pile in stack {
+            self.climb(state, pile)?;
+            state = self.add(state, pile);
+        }
+        Ok(())
+    }
+
+    /// Prepares for every position within the bounds, breadth first.
+    ///
+    /// A row is visited again only with more room. When no visit is left to extend, the rows are
+    /// closed under adding piles, so this ends even if the bounds are `u64::MAX`.
+    pub(super) fn explore(
+        &mut self,
+        game: Game,
+        max_piles: u64,
+        max_pile: u64,
+    ) -> Result<Vec<Visit>, Error> {
+        let mut visits = vec![Visit { row: RowId::END, room: max_pile, rest: None }];
+        let mut most_room = HashMap::<_, _>::from([(RowId::END, max_pile)]);
+        let mut extended = 0;
+        for _ in 0..max_piles {
+            let level = extended..visits.len();
+            if level.is_empty() {
+                break;
+            }
+            extended = level.end;
+            self.algebra.spend(OVERHEAD * level.len() as u64)?;
+            for rest in level {
+                let Visit { row, room, .. } = visits[rest];
+                for (row, top) in successors(self.climb(row, room)?, room) {
+                    let room = if game.is_ordered() { max_pile } else { top };
+                    if most_room.get(&row).is_none_or(|&most| most < room) {
+                        most_room.insert(row, room);
+                        visits.push(Visit { row, room, rest: Some(rest) });
+                    }
+                }
+            }
+        }
+        Ok(visits)
+    }
+}
+
+/// Each rung that a pile of at most `room` leads to, with the largest such pile, from the top down.
+pub(super) fn successors<T: Copy>(rungs: &[T], room: u64) -> impl Iterator<Item = (T, u64)> {
+    let highest = room.min(rungs.len() as u64);
+    let rung = move |pile| (rungs[pile as usize - 1], if pile == highest { room } else { pile });
+    (1..=highest).rev().map(rung)
+}
+
+impl Engine for Automaton {
+    type State = RowId;
+
+    fn empty(&self) -> RowId {
+        RowId::END
+    }
+
+    fn add(&self, rest: RowId, pile: u64) -> RowId {
+        let ladder = &self.ladders[&rest];
+        let height = ladder.rungs.len() as u64;
+        assert!(pile <= height || ladder.carry.is_none(), "the ladder was not climbed that far");
+        ladder.rungs[pile.min(height) as usize - 1]
+    }
+
+    fn alike_from(&self, rest: RowId) -> u64 {
+        self.ladders[&rest].rungs.len() as u64
+    }
+
+    fn value(&self, state: RowId, passes: u64, mover: u64) -> u64 {
+        self.row(state).value(passes, mover)
+    }
+}

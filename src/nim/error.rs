@@ -1,0 +1,62 @@
+//! Why a question about Nim is refused.
+
+/// Bad rules, or a question that is past a limit.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number that is too small or too large.
+    #[error("{what} must be from {least} to {greatest}, not {given}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number counts.
+        what: &'static str,
+        /// The least that is allowed.
+        least: u64,
+        /// The greatest that is allowed.
+        greatest: u64,
+        /// The number that was refused.
+        given: u64,
+    },
+    /// A row of an alliance matrix that does not list every seat once.
+    #[error("the row of player {player} is not a permutation of 0..{last}: {cause}")]
+    #[non_exhaustive]
+    NotPermutation {
+        /// The row, counted from 0.
+        player: usize,
+        /// The last seat.
+        last: usize,
+        /// What is wrong with the row.
+        cause: String,
+    },
+    /// The general solver would have to hold too much.
+    #[error(
+        "this is past the general solver's limit of 2^26 stored values: \
+         try fewer or smaller piles, fewer passes or fewer players"
+    )]
+    TooHard,
+    /// A line of best play with too many moves to list.
+    #[error("the line of best play is longer than the limit of {0} moves")]
+    LineTooLong(usize),
+    /// A table too large ever to write. The count saturates.
+    #[error("the table would have {} rows, and the limit is 10^11", spell_count(*.0))]
+    TooManyRows(u128),
+}
+
+fn spell_count(count: u128) -> String {
+    if count < u64::MAX.into() { count.to_string() } else { "more than 10^19".to_owned() }
+}
+
+/// Passes `given` on if it is in `allowed`.
+pub(super) fn within(
+    what: &'static str,
+    allowed: std::ops::RangeInclusive<u64>,
+    given: u64,
+) -> Result<u64, Error> {
+    let (least, greatest) = (*allowed.start(), *allowed.end());
+    allowed.contains(&given).then_some(given).ok_or(Error::OutOfRange {
+        what,
+        least,
+        greatest,
+        given,
+    })
+}

@@ -1,0 +1,74 @@
+//! The *row* of a position: its values for 0, 1, 2, … passes, held as a lead-in and a cycle.
+
+/// One *column* for each number of passes, with a value for each seat that may be to move.
+///
+/// The period and the lead-in are the least possible, so equal rows compare equal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Row {
+    seats: usize,
+    lead_in: usize,
+    period: usize,
+    values: Box<[u32]>,
+}
+
+impl Row {
+    /// The row in which the columns of `values` after the first `lead_in` repeat for ever.
+    pub(super) fn new(seats: usize, mut lead_in: usize, mut values: Vec<u32>) -> Self {
+        let cycle = &values[lead_in * seats..];
+        let columns = cycle.len() / seats;
+        let repeats_after = |period: &usize| {
+            columns.is_multiple_of(*period) && cycle.starts_with(&cycle[period * seats..])
+        };
+        let period = (1..columns).find(repeats_after).unwrap_or(columns);
+        let column = |passes: usize| &values[passes * seats..][..seats];
+        while lead_in > 0 && column(lead_in - 1) == column(lead_in - 1 + period) {
+            lead_in -= 1;
+        }
+        values.truncate((lead_in + period) * seats);
+        Self { seats, lead_in, period, values: values.into() }
+    }
+
+    pub(super) fn lead_in(&self) -> usize {
+        self.lead_in
+    }
+
+    pub(super) fn period(&self) -> usize {
+        self.period
+    }
+
+    /// The columns of the lead-in and of one cycle.
+    pub(super) fn values(&self) -> &[u32] {
+        &self.values
+    }
+
+    /// The columns for 0, 1, 2, … passes, without end.
+    pub(super) fn columns(&self) -> impl Iterator<Item = &[u32]> {
+        let (lead_in, cycle) = self.values.split_at(self.lead_in * self.seats);
+        lead_in.chunks(self.seats).chain(cycle.chunks(self.seats).cycle())
+    }
+
+    pub(super) fn value(&self, passes: u64, mover: u64) -> u64 {
+        let column = match passes.checked_sub(self.lead_in as u64) {
+            Some(beyond) => self.lead_in + (beyond % self.period as u64) as usize,
+            None => passes as usize,
+        };
+        self.values[column * self.seats + mover as usize % self.seats].into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sequence_has_one_form() {
+        let row = Row::new(1, 3, vec![7, 1, 2, 1, 2, 1, 2]);
+        assert_eq!((row.lead_in(), row.period(), row.values()), (1, 2, &[7, 1, 2][..]));
+        assert_eq!([0, 1, 2, u64::MAX].map(|passes| row.value(passes, 0)), [7, 1, 2, 1]);
+    }
+
+    #[test]
+    fn a_period_is_a_whole_number_of_columns() {
+        assert_eq!(Row::new(2, 0, vec![0, 1, 2, 0, 1, 2]).period(), 3);
+    }
+}

@@ -1,0 +1,95 @@
+//! Chooses the engine for a question.
+
+use super::algebra::Algebra;
+use super::automaton::Automaton;
+use super::formula::Formula;
+use super::lattice::Lattice;
+use super::play::Board;
+use super::{Error, Game, Move, Position, Rules};
+
+/// Finds a value by reading the piles as a stack, from the bottom up.
+pub(super) trait Engine {
+    /// What the engine keeps of the piles that it has read.
+    type State: Copy;
+
+    fn empty(&self) -> Self::State;
+
+    /// Puts a pile, which is not empty, on top of `rest`.
+    fn add(&self, rest: Self::State, pile: u64) -> Self::State;
+
+    /// A size from which all piles that may go on `rest` give the same values.
+    fn alike_from(&self, rest: Self::State) -> u64;
+
+    fn value(&self, state: Self::State, passes: u64, mover: u64) -> u64;
+
+    fn read<'a>(&self, stack: impl Iterator<Item = &'a u64>) -> Self::State {
+        stack.fold(self.empty(), |rest, &pile| self.add(rest, pile))
+    }
+}
+
+/// The piles from the bottom up: the largest first, or in Last Nim the first first.
+pub(super) fn stack(game: Game, piles: &[u64]) -> Vec<u64> {
+    if game.is_ordered() { piles.to_vec() } else { piles.iter().rev().copied().collect() }
+}
+
+/// Any engine, behind one type.
+pub(super) trait Solver: Send + Sync {
+    fn evaluate(&self, game: Game, piles: &[u64], passes: u64, mover: u64) -> u64;
+
+    fn best_moves(&self, rules: &Rules, position: &Position) -> Vec<Move>;
+
+    fn line(&self, rules: &Rules, position: &Position) -> Result<Vec<Move>, Error>;
+}
+
+impl<E: Engine + Send + Sync> Solver for E {
+    fn evaluate(&self, game: Game, piles: &[u64], passes: u64, mover: u64) -> u64 {
+        let piles = piles.iter();
+        let state = if game.is_ordered() { self.read(piles) } else { self.read(piles.rev()) };
+        self.value(state, passes, mover)
+    }
+
+    fn best_moves(&self, rules: &Rules, position: &Position) -> Vec<Move> {
+        Board::new(self, rules, position).best_moves()
+    }
+
+    fn line(&self, rules: &Rules, position: &Position) -> Result<Vec<Move>, Error> {
+        Board::new(self, rules, position).play_out()
+    }
+}
+
+/// The positions that a solver must know.
+#[derive(Clone, Copy)]
+pub(super) enum Scope<'a> {
+    /// These piles, and all that play can leave of them.
+    From(&'a [u64]),
+    /// All that have at most so many piles, of at most this size.
+    Within { max_piles: u64, max_pile: u64 },
+}
+
+/// Does all the work that can fail. The solver then answers by looking up.
+pub(super) fn prepare(
+    rules: &Rules,
+    scope: Scope,
+    max_passes: u64,
+    budget: u64,
+) -> Result<Box<dyn Solver>, Error> {
+    if rules.game == Game::Small && rules.alliance.is_standard() {
+        return Ok(Box::new(Formula { players: rules.players() }));
+    }
+    let algebra = Algebra::new(&rules.alliance, max_passes, budget);
+    if rules.game == Game::Nim {
+        let top = match scope {
+            Scope::From(piles) => piles,
+            Scope::Within { max_piles, max_pile } => &vec![max_pile; max_piles as usize],
+        };
+        return Ok(Box::new(Lattice::new(algebra, top)?));
+    }
+    let mut automaton = Automaton::new(algebra);
+    match scope {
+        Scope::From(piles) => automaton.follow(&stack(rules.game, piles))?,
+        Scope::Within { max_piles, max_pile } => {
+            automaton.explore(rules.game, max_piles, max_pile)?;
+        }
+    }
+    Ok(Box::new(automaton))
+}

@@ -1,0 +1,207 @@
+//! The values of all positions within bounds, cut into blocks that can be computed in any order.
+
+use std::convert::Infallible;
+use std::ops::{Range, RangeInclusive};
+
+use itertools::{Itertools, iproduct};
+
+use super::algebra::BUDGET;
+use super::error::{Error, within};
+use super::positions::Positions;
+use super::solver::{self, Scope, Solver};
+use super::{Game, Grid, Rules};
+
+const MAX_ROWS: u128 = 100_000_000_000;
+const MAX_PLAYER_COUNTS: u64 = 1000;
+/// The piles in all the rows of a full block. Shards and checkpoints depend on it.
+const BLOCK_PILES: u64 = 1 << 16;
+
+/// Refuses a report that is too large ever to write.
+pub(crate) fn check_rows(rows: u128) -> Result<(), Error> {
+    if rows > MAX_ROWS { Err(Error::TooManyRows(rows)) } else { Ok(()) }
+}
+
+/// What a table covers. Each list of ranges ascends, and none is empty.
+#[derive(Clone)]
+pub(crate) struct Extent {
+    pub(crate) piles: Vec<RangeInclusive<u64>>,
+    pub(crate) passes: Vec<RangeInclusive<u64>>,
+    pub(crate) max_pile: u64,
+}
+
+impl Extent {
+    /// The number of rows, with so many different numbers of players.
+    pub(crate) fn rows(&self, game: Game, player_counts: u128) -> Result<u128, Error> {
+        within("the largest pile", 1..=u64::MAX, self.max_pile)?;
+        let mut positions = 0;
+        for piles in self.pile_counts() {
+            positions += u128::from(self.positions(game, Grid::check_piles(piles)?).count());
+        }
+        let passes = self.passes.iter().map(|span| u128::from(span.end() - span.start()) + 1);
+        let rows = positions.saturating_mul(passes.sum()).saturating_mul(player_counts);
+        check_rows(rows)?;
+        within("the length of the list of players", 1..=MAX_PLAYER_COUNTS, player_counts as u64)?;
+        Ok(rows)
+    }
+
+    fn pile_counts(&self) -> impl Iterator<Item = u64> + Clone {
+        self.piles.iter().cloned().flatten()
+    }
+
+    fn positions(&self, game: Game, piles: u64) -> Positions {
+        Positions { game, piles, max_pile: self.max_pile }
+    }
+}
+
+/// Rows in order of piles, players, passes and position.
+pub(crate) struct Table {
+    extent: Extent,
+    first_player: u64,
+    games: Vec<(Rules, Box<dyn Solver>)>,
+}
+
+/// Consecutive rows of a table: for each number of passes, the positions at `ranks`.
+pub(crate) struct Block<'a> {
+    pub(crate) rules: &'a Rules,
+    pub(crate) passes: RangeInclusive<u64>,
+    pub(crate) ranks: Range<u64>,
+    positions: Positions,
+    first_player: u64,
+    solver: &'a dyn Solver,
+}
+
+impl Table {
+    /// `rules` holds one game, with ascending numbers of players. Nothing fails after this.
+    pub(crate) fn new(rules: Vec<Rules>, first_player: u64, extent: Extent) -> Result<Self, Error> {
+        for each in &rules {
+            each.check_mover(first_player)?;
+        }
+        if let Some(first) = rules.first() {
+            extent.rows(first.game, rules.len() as u128)?;
+        }
+        let last = |spans: &[RangeInclusive<u64>]| spans.last().map_or(0, |span| *span.end());
+        let scope = Scope::Within { max_piles: last(&extent.piles), max_pile: extent.max_pile };
+        let share = BUDGET / rules.len().max(1) as u64;
+        let solve = |rules| {
+            solver::prepare(&rules, scope, last(&extent.passes), share).map(|it| (rules, it))
+        };
+        let games = rules.into_iter().map(solve).try_collect()?;
+        Ok(Self { extent, first_player, games })
+    }
+
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
+        let sections = iproduct!(self.extent.pile_counts(), &self.games, &self.extent.passes);
+        sections.flat_map(move |(piles, (rules, solver), passes)| {
+            let positions = self.extent.positions(rules.game, piles);
+            let (count, full) = (positions.count(), BLOCK_PILES / piles);
+            let cuts = iproduct!(cut(passes, (full / count).max(1)), cut(&(0..=count - 1), full));
+            cuts.map(move |(passes, ranks)| Block {
+                rules,
+                passes,
+                ranks: *ranks.start()..ranks.end() + 1,
+                positions,
+                first_player: self.first_player,
+                solver: solver.as_ref(),
+            })
+        })
+    }
+}
+
+/// Consecutive parts of `span`, each of at most `length` numbers.
+fn cut(
+    span: &RangeInclusive<u64>,
+    length: u64,
+) -> impl Iterator<Item = RangeInclusive<u64>> + Clone + use<> {
+    let last = *span.end();
+    let part = move |first: u64| first..=first.saturating_add(length - 1).min(last);
+    span.clone().step_by(length as usize).map(part)
+}
+
+impl Block<'_> {
+    pub(crate) fn piles(&self) -> u64 {
+        self.positions.piles
+    }
+
+    pub(crate) fn rows(&self) -> u64 {
+        (self.passes.end() - self.passes.start() + 1) * (self.ranks.end - self.ranks.start)
+    }
+
+    /// The value in each row.
+    pub(crate) fn values(&self) -> Vec<u64> {
+        let mut values = Vec::with_capacity(self.rows() as usize);
+        for passes in self.passes.clone() {
+            let Ok(()) = self.try_for_each_position(|piles, _| {
+                values.push(self.solver.evaluate(
+                    self.rules.game,
+                    piles,
+                    passes,
+                    self.first_player,
+                ));
+                Ok::<_, Infallible>(())
+            });
+        }
+        values
+    }
+
+    /// Shows `visit` each position, with the first place that differs from the position before.
+    pub(crate) fn try_for_each_position<E>(
+        &self,
+        visit: impl FnMut(&[u64], usize) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.positions.try_for_each(self.ranks.clone(), visit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::nim::{Alliance, definition};
+
+    /// Checks each row against the game tree, and the order and number of the rows.
+    fn check(game: Game, alliances: Vec<Alliance>, first_player: u64, extent: Extent) {
+        let rules = alliances.into_iter().map(|each| Rules::new(game, each)).collect_vec();
+        let mut searches = rules.iter().map(definition::Search::new).collect_vec();
+        let mut keys = Vec::new();
+        for block in Table::new(rules.clone(), first_player, extent.clone()).unwrap().blocks() {
+            let search = &mut searches[rules.iter().position(|each| each == block.rules).unwrap()];
+            let mut values = block.values().into_iter();
+            for passes in block.passes.clone() {
+                let checked = block.try_for_each_position(|piles, _| {
+                    let position = block.rules.position(piles.to_vec(), passes, first_player)?;
+                    assert_eq!(values.next(), search.value(&position, &mut { u64::MAX }));
+                    keys.push((piles.len(), block.rules.players(), passes, position.piles));
+                    Ok::<_, Error>(())
+                });
+                checked.unwrap();
+            }
+        }
+        assert!(keys.is_sorted_by(|a, b| a < b));
+        assert_eq!(extent.rows(game, rules.len() as u128), Ok(keys.len() as u128));
+    }
+
+    #[test]
+    fn small_nim_agrees_with_the_game_tree() {
+        let alliances = (3..=8).map(Alliance::standard).try_collect().unwrap();
+        let extent = Extent { piles: vec![1..=6], passes: vec![0..=16], max_pile: 6 };
+        check(Game::Small, alliances, 0, extent);
+    }
+
+    #[test]
+    fn every_game_agrees_with_the_game_tree() {
+        let matrix = Alliance::from_rows(vec![vec![0, 2, 1], vec![1, 0, 2], vec![2, 1, 0]]);
+        let alliances = [Alliance::li(2), matrix, Alliance::standard(4)].map(Result::unwrap);
+        let extent = Extent { piles: vec![1..=2, 4..=4], passes: vec![0..=3, 9..=9], max_pile: 5 };
+        for game in [Game::Small, Game::Last, Game::Nim] {
+            check(game, alliances.to_vec(), 1, extent.clone());
+        }
+    }
+
+    #[test]
+    fn no_row_is_lost_between_blocks() {
+        let alliance = || vec![Alliance::standard(3).unwrap()];
+        let many_positions = Extent { piles: vec![7..=7], passes: vec![1..=2], max_pile: 4 };
+        check(Game::Last, alliance(), 0, many_positions);
+        let many_passes = Extent { piles: vec![4..=4], passes: vec![0..=1200], max_pile: 3 };
+        check(Game::Small, alliance(), 0, many_passes);
+    }
+}
