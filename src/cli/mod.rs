@@ -2,6 +2,7 @@
 
 mod diff;
 mod merge;
+mod nim;
 mod number;
 mod octal;
 mod options;
@@ -44,6 +45,8 @@ struct Cli {
 enum Command {
     #[command(subcommand)]
     Octal(octal::Command),
+    #[command(subcommand)]
+    Nim(nim::Command),
     Diff(diff::Args),
     Verify(verify::Args),
     Merge(merge::Args),
@@ -62,6 +65,7 @@ impl Cli {
         let common = &self.common;
         match self.command {
             Command::Octal(command) => command.run(common).map(|()| Verdict::Done),
+            Command::Nim(command) => command.run(common).map(|()| Verdict::Done),
             Command::Diff(args) => args.run(common),
             Command::Verify(args) => args.run(common),
             Command::Merge(args) => args.run(common),

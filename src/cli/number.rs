@@ -55,6 +55,11 @@ impl Ranges {
         self.0.iter().cloned().flatten()
     }
 
+    /// The runs of consecutive members, in ascending order.
+    pub(crate) fn spans(&self) -> &[RangeInclusive<u64>] {
+        &self.0
+    }
+
     pub(crate) fn least(&self) -> u64 {
         *self.0[0].start()
     }
@@ -65,6 +70,12 @@ impl Ranges {
 
     pub(crate) fn count(&self) -> u128 {
         self.0.iter().map(|range| u128::from(range.end() - range.start()) + 1).sum()
+    }
+}
+
+impl From<u64> for Ranges {
+    fn from(member: u64) -> Self {
+        Self(vec![member..=member])
     }
 }
 

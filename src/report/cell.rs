@@ -21,8 +21,7 @@ pub(super) fn normalise(cell: Type, text: &str) -> Result<Cow<'_, str>, String> 
     let text = text.trim();
     let guarded = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     let text = guarded.or(text.strip_prefix('\'')).unwrap_or(text);
-    let is_blank = |text: &str| BLANKS.iter().any(|blank| text.eq_ignore_ascii_case(blank));
-    if text.is_empty() || (cell != Type::Text && is_blank(text)) {
+    if text.is_empty() || (cell != Type::Text && stands_for_blank(text)) {
         return Ok("".into());
     }
     Ok(match cell {
@@ -34,6 +33,10 @@ pub(super) fn normalise(cell: Type, text: &str) -> Result<Cow<'_, str>, String> 
         Type::Word => text.split_whitespace().join(" ").to_lowercase().into(),
         Type::Text => text.into(),
     })
+}
+
+pub(crate) fn stands_for_blank(text: &str) -> bool {
+    BLANKS.iter().any(|blank| text.eq_ignore_ascii_case(blank))
 }
 
 fn is_digits(text: &str) -> bool {

@@ -60,6 +60,7 @@ pub(super) static ALL: &[&Kind] = &[
     &OCTAL_PLAY,
     &NIM_TABLE,
     &NIM_VALUE,
+    &NIM_LINE,
     &NIM_GRID,
     &NIM_SOLVE,
     &CLAIMS,
@@ -196,6 +197,23 @@ pub(crate) static NIM_VALUE: Kind = Kind {
     ],
 };
 
+pub(crate) static NIM_LINE: Kind = Kind {
+    name: "nim value --line",
+    columns: &[
+        key("game", Word),
+        key("alliance", Word),
+        key("first_player", Number),
+        key("piles", Number),
+        key("players", Number),
+        key("passes", Number),
+        key("position", List),
+        fact("value", Number),
+        fact("winner", Number),
+        fact("best_moves", Text),
+        fact("line", Text),
+    ],
+};
+
 pub(crate) static NIM_GRID: Kind = Kind {
     name: "nim grid",
     columns: &[
@@ -209,7 +227,15 @@ pub(crate) static NIM_GRID: Kind = Kind {
 
 pub(crate) static NIM_SOLVE: Kind = Kind {
     name: "nim solve",
-    columns: &[key("players", Number), key("state", Number), fact("values", List)],
+    columns: &[
+        key("players", Number),
+        key("state", Number),
+        fact("values", List),
+        fact("preperiod", Number),
+        fact("period", Number),
+        fact("next", List),
+        fact("example", List),
+    ],
 };
 
 pub(crate) static CLAIMS: Kind = Kind {

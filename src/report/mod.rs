@@ -12,7 +12,7 @@ mod table;
 pub(crate) mod text;
 mod writer;
 
-pub(crate) use cell::whole_number;
+pub(crate) use cell::{stands_for_blank, whole_number};
 pub(crate) use format::{Format, printable};
 pub(crate) use merge::merge;
 pub(crate) use output::{Output, replace_file};

@@ -1,6 +1,7 @@
 //! Rechecks reports against the definitions. Nothing here calls a search or an engine.
 
 mod audit;
+mod nim;
 mod octal;
 mod plain_sequence;
 
@@ -14,6 +15,7 @@ pub(crate) fn verify(table: &Table, budget: u64) -> Result<Audit> {
     let mut audit = Audit::new(table, budget);
     match table.kind().name {
         name if name.starts_with("octal") => octal::verify(table, &mut audit)?,
+        name if name.starts_with("nim") => nim::verify(table, &mut audit)?,
         "claims" => {
             return Err(Error::invalid("claims are rechecked by `mexhunt reproduce --check DIR`"));
         }

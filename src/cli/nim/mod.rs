@@ -1,0 +1,90 @@
+//! `mexhunt nim`
+
+mod grid;
+mod input;
+mod solve;
+mod table;
+mod value;
+
+use std::path::{Path, PathBuf};
+
+use super::Common;
+use super::number::{self, Ranges};
+use crate::error::{Error, Result};
+use crate::nim::{self, Alliance, Game, Rules};
+
+/// Nim for any number of players, with passes and alliances
+#[derive(clap::Subcommand)]
+#[command(after_help = "\
+Example:
+  mexhunt nim value --players 3 --passes 1 2 5 5
+
+The value of a position is the seat, counted from the player to move, of the player who will be \
+unable to move.")]
+pub(super) enum Command {
+    Value(value::Args),
+    Table(table::Args),
+    Grid(grid::Args),
+    Solve(solve::Args),
+}
+
+impl Command {
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        match self {
+            Self::Value(args) => args.run(common),
+            Self::Table(args) => args.run(common),
+            Self::Grid(args) => args.run(common),
+            Self::Solve(args) => args.run(common),
+        }
+    }
+}
+
+impl From<nim::Error> for Error {
+    fn from(cause: nim::Error) -> Self {
+        Self::invalid(cause)
+    }
+}
+
+/// The flags that choose a game other than Small Nim with the standard matrix.
+#[derive(clap::Args)]
+struct Variant {
+    /// The pile that a move lowers: `small` (the smallest), `last` (the last) or `nim` (any)
+    #[arg(long, default_value = "small")]
+    game: Game,
+
+    /// The players' preferences: `standard`, `li`, a file with a matrix, or rows as in "0 1/1 0"
+    #[arg(long, value_name = "FILE", default_value = "standard")]
+    alliance: PathBuf,
+
+    /// The player to move, counted from 0
+    #[arg(long, value_name = "I", default_value = "0", value_parser = number::count)]
+    first_player: u64,
+}
+
+impl Variant {
+    /// The rules for each number of players. A matrix brings its own number.
+    fn rules(&self, players: Option<&Ranges>, common: &Common) -> Result<Vec<Rules>> {
+        let name = self.alliance.to_string_lossy();
+        let rules = |alliance| Rules::new(self.game, alliance);
+        if let Some(preset) = Alliance::preset(&name) {
+            let players = players.ok_or_else(|| Error::invalid("--players is needed"))?;
+            return players.iter().map(|players| Ok(rules(preset(players)?))).collect();
+        }
+        let alliance = if self.alliance.exists() || self.alliance == Path::new("-") {
+            input::Numbers::read(&self.alliance, common)?.into_alliance()?
+        } else if name.contains('/') && !name.contains(char::is_alphabetic) {
+            input::Numbers::parse("--alliance".into(), &name.replace('/', "\n"))?.into_alliance()?
+        } else {
+            return Err(Error::Invalid(format!(
+                "--alliance {name} is not a file, and the presets are `standard` and `li`"
+            )));
+        };
+        let size = alliance.players();
+        match players {
+            Some(players) if !players.iter().eq([size]) => Err(Error::Invalid(format!(
+                "the alliance matrix is for {size} players, but --players is {players}"
+            ))),
+            _ => Ok(vec![rules(alliance)]),
+        }
+    }
+}
