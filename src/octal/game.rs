@@ -32,6 +32,8 @@ pub(super) const NOTHING: u8 = 1;
 pub(super) const ONE_HEAP: u8 = 2;
 pub(super) const TWO_HEAPS: u8 = 4;
 
+/// The largest value of a heap. The mex of options up to it still fits 16 bits.
+pub(super) const MAX_VALUE: u16 = (1 << 15) - 1;
 /// The most digits after a code's point.
 pub(super) const MAX_DIGITS: usize = 255;
 

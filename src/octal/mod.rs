@@ -49,8 +49,8 @@ pub enum Error {
     /// The text names no game.
     #[error("{0}")]
     Spelling(String),
-    /// A value does not fit the engine's 16 bits.
-    #[error("heap {heap} has a value above 65535, the largest that can be computed")]
+    /// A value is above the engine's limit.
+    #[error("heap {heap} has a value above 32767, the largest that can be computed")]
     ValueTooLarge {
         /// The first such heap.
         heap: u64,

@@ -21,22 +21,37 @@ pub(super) enum Outlook {
     NotBefore(u64),
 }
 
+/// Values that are compared at once.
+const PROBE: usize = 16;
+
 /// Tries every period against the end of `values`, in about linear time.
 pub(super) fn outlook(game: &Game, values: &[u16]) -> Outlook {
     let known = values.len();
     // A proof needs at least 2v + 2p values. So one that needs a quarter more than we have has
     // p <= 5/8 known, and already holds for the last 3/8 known.
     let mut soonest = known + known / 4 + 1;
-    let filter = if known >= 64 { 16 } else { 0 };
-    let end = &values[known - filter..];
+    let longest = (known * 5 / 8 + 1).min(known);
+    let repeated = known - longest;
+    // Places in that last stretch where a false period is likely to break, to be compared first.
+    let (mut probes, mut record) = ([known.saturating_sub(PROBE); 2], 0);
     let mut p = 1;
-    while p <= (known * 5 / 8 + 1).min(known) {
-        if filter > 0 && values[known - p - 16..][..16] != end[..16] {
-            p += 1;
-            continue;
+    while p <= longest {
+        let holds_at = |place: usize, p: usize| {
+            place >= p && values[place - p..][..PROBE] == values[place..][..PROBE]
+        };
+        if repeated >= PROBE {
+            match (p..longest + 1).find(|&p| holds_at(probes[0], p) && holds_at(probes[1], p)) {
+                Some(likely) => p = likely,
+                None => break,
+            }
         }
         let pairs = values[p..].iter().rev().zip(values[..known - p].iter().rev());
         let agreeing = pairs.take_while(|(later, earlier)| later == earlier).count();
+        if agreeing > record && repeated >= PROBE {
+            record = agreeing;
+            // One of the two heaps that disagree is an exception to a long pattern.
+            probes = [agreeing, agreeing + p].map(|back| known - (back + 1).clamp(PROBE, repeated));
+        }
         let period = Period { period: p as u64, preperiod: (known - p - agreeing) as u64 };
         let needed = game.proof_heap(period) as usize + 1;
         if needed <= known {

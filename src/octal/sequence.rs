@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cycle::{History, Watch};
 use super::engine::{Engine, Halt, Window};
+use super::game::MAX_VALUE;
 use super::kernel::Kernel;
 use super::packed::Packed;
 use super::period::{Outlook, outlook};
@@ -99,7 +100,8 @@ impl Sequence {
     /// `None` if the snapshot cannot be one of this game.
     pub(crate) fn restore(game: &Game, method: Method, snapshot: Snapshot) -> Option<Self> {
         let (moves, Packed(first)) = (game.moves(), snapshot.first);
-        first.starts_with(&moves.prescribed).then_some(())?;
+        (first.starts_with(&moves.prescribed) && first.iter().all(|&value| value <= MAX_VALUE))
+            .then_some(())?;
         let (engine, watch) = match snapshot.rest {
             None => (Engine::from_values(moves, method.kernel, first), None),
             Some(Rest { space, end, latest: Packed(latest), history }) => {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use super::Error;
-use super::game::{Game, Rule};
+use super::game::{Game, MAX_VALUE, Rule};
 
 /// The most heaps that `couples:N` and `split:…` may exempt from the rules.
 const MAX_PRESCRIBED: usize = 1_000_000;
@@ -84,8 +84,10 @@ fn couples(largest: &str) -> Result<Rule, String> {
 fn split(values: &str) -> Result<Rule, String> {
     let values = values.split(',').flat_map(|part| part.trim().split(' '));
     match values.map(str::parse).collect::<Result<Vec<u16>, _>>() {
-        Ok(values) if values.len() <= MAX_PRESCRIBED => Ok(Rule::Split(values)),
-        _ => Err(format!("split: takes 1 to {MAX_PRESCRIBED} values, each from 0 to {}", u16::MAX)),
+        Ok(values) if values.len() <= MAX_PRESCRIBED && values.iter().all(|&v| v <= MAX_VALUE) => {
+            Ok(Rule::Split(values))
+        }
+        _ => Err(format!("split: takes 1 to {MAX_PRESCRIBED} values, each from 0 to {MAX_VALUE}")),
     }
 }
 
@@ -136,7 +138,7 @@ mod tests {
             ("2.7", "0 or 4"),
             (".", "no digits"),
             ("couples:0", "from 1 to"),
-            ("split:1,70000", "from 0 to 65535"),
+            ("split:1,40000", "from 0 to 32767"),
             ("chess", "try a code"),
             (&format!("0.{}", "7".repeat(256)), "at most 255 digits"),
         ] {

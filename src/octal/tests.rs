@@ -142,9 +142,9 @@ fn periods_are_least_and_never_early() {
 
 #[test]
 fn a_value_too_large_is_refused() {
-    let firsts = (0..=u16::MAX).chain(std::iter::repeat_n(0, 1 << 16)).join(",");
+    let firsts = (0..1 << 15).chain(std::iter::repeat_n(0, 1 << 15)).join(",");
     let error = Solution::new(&game(&format!("split:{firsts}")), 200_000).unwrap_err();
-    assert_eq!(error, Error::ValueTooLarge { heap: (1 << 17) + 1 });
+    assert_eq!(error, Error::ValueTooLarge { heap: (1 << 16) + 1 });
 }
 
 const ANY_GAME: &str = "[04]\\.[0-7]{1,5}|grundy|couples:[1-9]|split:[0-3](,[0-3]){0,5}";

@@ -1,19 +1,21 @@
 //! One heap at a time, exactly: for the start of every game, and for games with many rare heaps.
 //!
-//! Marking a split's value in a table costs about a cycle. Scanning for one given value covers
-//! about twenty splits a cycle. So splits are marked until only about twenty values are missing,
-//! and those are scanned for. Common values come only from splits with a rare part, so those
-//! splits are marked separately. Marking and scanning dominate about equally.
+//! The first splits are marked in a table, at a cycle or two each. The values still missing are
+//! left to a [`sweep`], which is much faster by the split but looks for only eight at a time.
+//! Common values come only from splits with a rare part, so those splits are marked separately.
+//! How many are marked adapts until one more mark would cost what it saves.
 
 use rayon::prelude::*;
 
 use super::rare::Rare;
-use super::store::{Scan, Store};
+use super::store::Store;
+use super::sweep::{Candidate, sweep};
 use crate::octal::game::Moves;
-use crate::octal::kernel::Kernel;
+use crate::octal::kernel::{Kernel, TARGETS};
 
-/// Splits scanned in the time that one is marked.
-const SCAN_SPEED: usize = 12;
+/// In the time of one mark, a sweep passes this many splits. Finding a value takes this many marks.
+const SWEEP_SPEED: usize = 10;
+const FIND_COST: usize = 80;
 const LEAST_MARKED: usize = 8;
 
 /// What the options of a heap are made from. The store holds every value from heap 0.
@@ -43,19 +45,19 @@ impl Default for Dense {
 }
 
 impl Dense {
-    /// The value of the next heap, or `None` if that does not fit 16 bits.
-    pub(super) fn next_value(&mut self, at: Position) -> Option<u16> {
+    /// The value of the next heap.
+    pub(super) fn next_value(&mut self, at: Position) -> u16 {
         self.mex(at, at.store.recent.len())
     }
 
     /// Roughly the cycles that a heap costs.
     pub(super) fn cost(&self, at: Position) -> usize {
-        let splits = self.marked + self.rare_marked + at.store.recent.len() / 2 / SCAN_SPEED;
+        let splits = self.marked + self.rare_marked + at.store.recent.len() / 2 / SWEEP_SPEED;
         splits * at.moves.split.len() + at.moves.take.len() + 10
     }
 
     /// The mex of those options of `heap` whose parts are all in the store.
-    fn mex(&mut self, at: Position, heap: usize) -> Option<u16> {
+    fn mex(&mut self, at: Position, heap: usize) -> u16 {
         let Position { moves, store, rare, .. } = at;
         let values = &store.recent[..];
         self.clear(at.max_value);
@@ -74,8 +76,8 @@ impl Dense {
         let skipped = (heap + 1 - values.len()).max(1);
         let unmarked = skipped + self.marked;
         let candidates = rare.from(unmarked as u64);
-        // When little of the list is left, finishing it is cheaper than scans that find nothing.
-        let all_rare = candidates.len() <= self.rare_marked + heap / 2 / SCAN_SPEED;
+        // When little of the list is left, finishing it is cheaper than a sweep that finds nothing.
+        let all_rare = candidates.len() <= self.rare_marked + heap / 4 / SWEEP_SPEED;
         let rare_parts = if all_rare { candidates } else { &candidates[..self.rare_marked] };
         for total in totals.clone() {
             let first = (total + 1).saturating_sub(values.len()).max(1);
@@ -85,33 +87,40 @@ impl Dense {
                 mark_splits(seen, stamp, larger, smaller);
             }
             let fitting = &rare_parts[..rare_parts.partition_point(|&(r, _)| (r as usize) < total)];
-            for &(part, value) in fitting {
-                let other = total - part as usize;
-                if other != part as usize || !moves.unequal {
-                    seen[usize::from(value ^ values[other])] = stamp;
-                }
+            // A split into equal parts gives 0, and is no move in Grundy's game. Zero is rare
+            // there, so the sweep will find it if another split gives it.
+            let had_zero = seen[0];
+            mark_rare_splits(seen, stamp, values, total, fitting);
+            if moves.unequal {
+                seen[0] = had_zero;
             }
         }
 
-        // How many rare and how many common values had to be scanned for, and were found.
-        let mut found = [0, 0];
-        let mut from = 0;
-        let mex = loop {
-            let value = u16::try_from(first_unseen(seen, stamp, from)).ok()?;
-            let is_common = !rare.space.is_rare(value, heap as u64);
-            let mut scans =
-                totals.clone().map(|t| store.scan(at.kernel, moves, t as u64, unmarked, value));
-            if (is_common && all_rare) || scans.all(|scan| scan == Scan::Absent) {
-                break value;
+        // Values are at most `MAX_VALUE`, so this fits 16 bits.
+        let bound = (usize::from(at.max_value) + 1).next_power_of_two();
+        let (mut from, mut commons) = (0, 0);
+        let candidates = || {
+            let value = first_unseen(seen, stamp, from).min(bound);
+            let is_common = !rare.space.is_rare(value as u16, heap as u64);
+            from = value + usize::from(value < bound);
+            commons += u32::from(is_common);
+            Candidate {
+                value: value as u16,
+                is_absent: value == bound || (is_common && all_rare),
+                commons_below: commons - u32::from(is_common),
             }
-            found[usize::from(is_common)] += 1;
-            from = usize::from(value) + 1;
         };
-        self.marked = adapt(self.marked, found[0] + found[1] > SCAN_SPEED, heap);
-        // A scan passes many splits that have no rare part, so fewer of these scans pay.
-        let too_many = found[1] * heap > 2 * SCAN_SPEED * rare.heaps.len();
-        self.rare_marked = adapt(self.rare_marked, too_many, heap);
-        Some(mex)
+        let unmarked_splits = totals.filter_map(|total| {
+            let last = moves.smaller_part(total as u64) as usize;
+            (unmarked <= last).then(|| store.splits(total as u64, unmarked, last))
+        });
+        let (found, mex) = sweep(at.kernel, unmarked_splits, candidates);
+        let splits = moves.split.len();
+        self.marked = adapt(self.marked, found, splits, heap, heap);
+        // Only some splits have a rare part, and marking one of those costs twice as much.
+        self.rare_marked =
+            adapt(self.rare_marked, mex.commons_below, splits, 4 * rare.heaps.len(), heap);
+        mex.value
     }
 
     fn clear(&mut self, max_value: u16) {
@@ -123,6 +132,7 @@ impl Dense {
     }
 }
 
+#[inline(never)]
 fn mark_splits(seen: &mut [u8; 1 << 16], stamp: u8, larger: &[u16], smaller: &[u16]) {
     let ((larger_fours, larger_rest), (smaller_fours, smaller_rest)) =
         (larger.as_chunks::<4>(), smaller.as_chunks::<4>());
@@ -138,6 +148,22 @@ fn mark_splits(seen: &mut [u8; 1 << 16], stamp: u8, larger: &[u16], smaller: &[u
     }
 }
 
+#[inline(never)]
+fn mark_rare_splits(
+    seen: &mut [u8; 1 << 16],
+    stamp: u8,
+    values: &[u16],
+    total: usize,
+    parts: &[(u32, u16)],
+) {
+    let mut mark = |&(part, value): &(u32, u16)| {
+        seen[usize::from(value ^ values[total - part as usize])] = stamp
+    };
+    let (fours, rest) = parts.as_chunks::<4>();
+    fours.iter().for_each(|four| four.iter().for_each(&mut mark));
+    rest.iter().for_each(mark);
+}
+
 fn first_unseen(seen: &[u8], stamp: u8, from: usize) -> usize {
     let (words, _) = seen[from..].as_chunks::<8>();
     for (i, &word) in words.iter().enumerate() {
@@ -150,17 +176,22 @@ fn first_unseen(seen: &[u8], stamp: u8, from: usize) -> usize {
     rest + seen[rest..].iter().take_while(|&&mark| mark == stamp).count()
 }
 
-fn adapt(amount: usize, raise: bool, heap: usize) -> usize {
-    let step = amount / 64 + 1;
-    if raise { (amount + step).min(heap) } else { amount - step.min(amount) }.max(LEAST_MARKED)
+/// Raises or lowers the `marked` splits of each of `splits` moves, given how many values the sweep
+/// then `found`. A mark spares each of those values `heap / density` splits of sweeping, and now
+/// and then spares a find.
+fn adapt(marked: usize, found: u32, splits: usize, density: usize, heap: usize) -> usize {
+    let swept = heap as f32 / (density.max(1) * SWEEP_SPEED * TARGETS) as f32;
+    let saved = found as f32 * (swept + FIND_COST as f32 / (marked * splits.max(1)) as f32);
+    let step = marked / 64 + 1;
+    if saved > 1.0 { (marked + step).min(heap) } else { marked - step }.max(LEAST_MARKED)
 }
 
 /// Lower bounds for the values of the next `count` heaps, one share for each of `workers`.
 ///
 /// Each is the mex of the options that need no heap of the batch, and so it is the heap's value
 /// unless one of the few other options equals it.
-pub(super) fn lower_bounds(workers: &mut [Dense], at: Position, count: usize) -> Vec<Option<u16>> {
-    let mut bounds = vec![None; count];
+pub(super) fn lower_bounds(workers: &mut [Dense], at: Position, count: usize) -> Vec<u16> {
+    let mut bounds = vec![0; count];
     let share = count.div_ceil(workers.len());
     let shares = bounds.par_chunks_mut(share).zip(workers).enumerate();
     shares.for_each(|(index, (bounds, worker))| {

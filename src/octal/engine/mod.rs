@@ -5,10 +5,11 @@ mod guess;
 mod rare;
 mod replay;
 mod store;
+mod sweep;
 mod witness;
 
 use super::Error;
-use super::game::Moves;
+use super::game::{MAX_VALUE, Moves};
 use super::kernel::Kernel;
 use super::space::Space;
 use dense::{Dense, Position};
@@ -289,14 +290,16 @@ impl Engine {
             dense::lower_bounds(workers, self.position(), count).into_iter().enumerate()
         {
             let at = self.position();
-            let exact = bound.filter(|&bound| !dense::is_late_option(at, late, bound));
-            self.push(exact.or_else(|| workers[0].next_value(at)))?;
+            let is_exact = !dense::is_late_option(at, late, bound);
+            self.push(if is_exact { bound } else { workers[0].next_value(at) })?;
         }
         Ok(())
     }
 
-    fn push(&mut self, value: Option<u16>) -> Result<(), Halt> {
-        let value = value.ok_or(Halt::Failed(Error::ValueTooLarge { heap: self.end() }))?;
+    fn push(&mut self, value: u16) -> Result<(), Halt> {
+        if value > MAX_VALUE {
+            return Err(Halt::Failed(Error::ValueTooLarge { heap: self.end() }));
+        }
         self.rare.note(self.store.recent.len(), value);
         self.store.recent.push(value);
         self.max_value = self.max_value.max(value);

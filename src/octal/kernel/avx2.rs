@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{COVER_WORDS, LANES, Lags, Word, portable};
+use super::{COVER_WORDS, LANES, Lags, Targets, Word, portable};
 
 /// Proof that the CPU has AVX2: only `detect` makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,12 @@ impl Avx2 {
     pub(super) fn find_xor(self, a: &[u16], b: &[u16], target: u16) -> Option<usize> {
         // SAFETY: `self` proves AVX2.
         unsafe { find_xor(a, b, target) }
+    }
+
+    #[inline]
+    pub(super) fn find_any_xor(self, a: &[u16], b: &[u16], targets: &Targets) -> Option<usize> {
+        // SAFETY: `self` proves AVX2.
+        unsafe { find_any_xor(a, b, targets) }
     }
 
     pub(super) fn count_xor(
@@ -99,32 +105,74 @@ fn mark_groups<const W: usize, const B: usize>(
 
 #[target_feature(enable = "avx2")]
 fn find_xor(a: &[u16], b: &[u16], target: u16) -> Option<usize> {
-    assert_eq!(a.len(), b.len());
-    if a.len() < 64 {
-        return portable::find_xor(a, b, target);
-    }
     let wanted = _mm256_set1_epi16(target as i16);
-    let search = |start: usize, a: &[u16; 64], b: &[u16; 64]| {
+    let equal = |xor| _mm256_cmpeq_epi16(xor, wanted);
+    find(a, b, |x, y| _mm256_packs_epi16(equal(x), equal(y)), |xor| xor == target)
+}
+
+#[target_feature(enable = "avx2")]
+fn find_any_xor(a: &[u16], b: &[u16], targets: &Targets) -> Option<usize> {
+    let tables = targets.digits.map(|table| _mm256_broadcastsi128_si256(cast(table)));
+    let (low_byte, digit) = (_mm256_set1_epi16(0xff), _mm256_set1_epi8(15));
+    // Each digit looks up the targets that have it. One that survives all three is a suspect.
+    let suspects = |x, y| {
+        let low = _mm256_packus_epi16(_mm256_and_si256(x, low_byte), _mm256_and_si256(y, low_byte));
+        let high = _mm256_packus_epi16(_mm256_srli_epi16::<8>(x), _mm256_srli_epi16::<8>(y));
+        let having = |table, digits| _mm256_shuffle_epi8(table, _mm256_and_si256(digits, digit));
+        let lowest = _mm256_and_si256(
+            having(tables[0], low),
+            having(tables[1], _mm256_srli_epi16::<4>(low)),
+        );
+        _mm256_and_si256(lowest, having(tables[2], high))
+    };
+    find(a, b, suspects, |xor| targets.contains(xor))
+}
+
+/// The last index whose xor `is_target`. `suspects` packs two vectors of xors into one of bytes,
+/// which are not zero at any target.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn find(
+    a: &[u16],
+    b: &[u16],
+    suspects: impl Fn(__m256i, __m256i) -> __m256i,
+    is_target: impl Fn(u16) -> bool,
+) -> Option<usize> {
+    assert_eq!(a.len(), b.len());
+    let ((head, a_blocks), (_, b_blocks)) = (a.as_rchunks::<64>(), b.as_rchunks::<64>());
+    let (Some(a_first), Some(b_first)) = (a.first_chunk(), b.first_chunk()) else {
+        return a.iter().zip(b).rposition(|(a, b)| is_target(a ^ b));
+    };
+    let halves = |a: &[u16; 64], b: &[u16; 64]| {
         let (a, b): ([__m256i; 4], [__m256i; 4]) = (cast(*a), cast(*b));
-        let equal = |i: usize| _mm256_cmpeq_epi16(_mm256_xor_si256(a[i], b[i]), wanted);
-        let halves =
-            [_mm256_packs_epi16(equal(0), equal(1)), _mm256_packs_epi16(equal(2), equal(3))];
-        if _mm256_movemask_epi8(_mm256_or_si256(halves[0], halves[1])) == 0 {
-            return None;
+        let xor = |i: usize| _mm256_xor_si256(a[i], b[i]);
+        [suspects(xor(0), xor(1)), suspects(xor(2), xor(3))]
+    };
+    // The last block to be looked at overlaps the one before it.
+    let blocks =
+        a_blocks.iter().zip(b_blocks).enumerate().map(|(i, pair)| (head.len() + 64 * i, pair));
+    let mut blocks = blocks.rev();
+    let mut first_block = Some((0, (a_first, b_first)));
+    while let Some((start, (a, b))) = blocks.next().or_else(|| first_block.take()) {
+        let [first, second] = halves(a, b);
+        let either = _mm256_or_si256(first, second);
+        if _mm256_testz_si256(either, either) != 0 {
+            continue;
         }
         // Packing interleaves the 128-bit lanes of its two inputs.
-        let bits =
-            |half| _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(half)) as u32;
-        let matches = u64::from(bits(halves[1])) << 32 | u64::from(bits(halves[0]));
-        Some(start + 63 - matches.leading_zeros() as usize)
-    };
-    let ((head, a_blocks), (_, b_blocks)) = (a.as_rchunks(), b.as_rchunks());
-    for (i, (a, b)) in a_blocks.iter().zip(b_blocks).enumerate().rev() {
-        if let Some(found) = search(head.len() + 64 * i, a, b) {
-            return Some(found);
+        let bits = |half| {
+            let ordered = _mm256_permute4x64_epi64::<0b11_01_10_00>(half);
+            !_mm256_movemask_epi8(_mm256_cmpeq_epi8(ordered, _mm256_setzero_si256())) as u32
+        };
+        let mut left = u64::from(bits(second)) << 32 | u64::from(bits(first));
+        while let Some(bit) = left.checked_ilog2() {
+            if is_target(a[bit as usize] ^ b[bit as usize]) {
+                return Some(start + bit as usize);
+            }
+            left ^= 1 << bit;
         }
     }
-    search(0, a.first_chunk()?, b.first_chunk()?)
+    None
 }
 
 #[target_feature(enable = "avx2")]

@@ -9,6 +9,8 @@ mod portable;
 pub const LANES: usize = 8;
 /// Codes are below this. It is itself the code of a heap that offers no common option.
 pub const BLANK: u16 = 256;
+/// The values in a set of [`Targets`].
+pub const TARGETS: usize = 8;
 /// The words of a bitmap that [`Kernel::cover`] makes at once.
 pub const COVER_WORDS: usize = 31;
 
@@ -62,6 +64,58 @@ impl FromIterator<Lag> for Lags {
     }
 }
 
+/// Eight values that are scanned for together.
+#[derive(Clone, Debug)]
+pub struct Targets {
+    values: [u16; TARGETS],
+    /// For each of the three lowest hexadecimal digits: which values have which digit, a bit each.
+    digits: [[u8; 16]; 3],
+}
+
+impl Targets {
+    /// The set of these values.
+    pub fn new(values: [u16; TARGETS]) -> Self {
+        let mut targets = Self { values, digits: [[0; 16]; 3] };
+        (0..TARGETS).for_each(|slot| targets.toggle(slot));
+        targets
+    }
+
+    /// The least of the values.
+    #[inline]
+    pub fn least(&self) -> u16 {
+        self.values.into_iter().fold(u16::MAX, u16::min)
+    }
+
+    /// Where one of the values is. Branches would be mispredicted, so there are none.
+    #[inline]
+    pub fn slot_of(&self, value: u16) -> usize {
+        let slots = (0..TARGETS as u16)
+            .zip(self.values)
+            .map(|(slot, other)| if other == value { slot } else { 0 });
+        slots.fold(0, u16::max).into()
+    }
+
+    /// Replaces one value.
+    #[inline]
+    pub fn set(&mut self, slot: usize, value: u16) {
+        self.toggle(slot);
+        self.values[slot] = value;
+        self.toggle(slot);
+    }
+
+    #[inline(always)]
+    fn contains(&self, value: u16) -> bool {
+        self.values.iter().fold(false, |found, &other| found | (other == value))
+    }
+
+    #[inline]
+    fn toggle(&mut self, slot: usize) {
+        for (place, digits) in self.digits.iter_mut().enumerate() {
+            digits[usize::from(self.values[slot] >> (4 * place) & 15)] ^= 1 << slot;
+        }
+    }
+}
+
 impl Kernel {
     /// The kernel that runs on any CPU.
     pub const PORTABLE: Self = Self(Backend::Portable);
@@ -100,6 +154,12 @@ impl Kernel {
     #[inline]
     pub fn find_xor(self, a: &[u16], b: &[u16], target: u16) -> Option<usize> {
         dispatch!(self, find_xor(a, b, target))
+    }
+
+    /// The last index at which `a` ^ `b` is one of `targets`. The slices have one length.
+    #[inline]
+    pub fn find_any_xor(self, a: &[u16], b: &[u16], targets: &Targets) -> Option<usize> {
+        dispatch!(self, find_any_xor(a, b, targets))
     }
 
     /// Adds `step` to `counts` wherever `a` ^ `b` is `target`. The slices have one length.
@@ -166,6 +226,22 @@ mod tests {
                 let mut counts = vec![1; pairs.len()];
                 kernel.count_xor(&a, &b, low ^ high, -1, &mut counts);
                 prop_assert!(counts.iter().map(|&count| count == 0).eq(pairs.iter().map(is_match)));
+            }
+        }
+
+        #[test]
+        fn a_scan_for_many_values_sees_each(
+            pairs in vec((0..1024u16, 0..1024u16), 0..400),
+            lows in prop::array::uniform8(0..1024u16),
+            (high, stray) in (0..64u16, 0..8usize),
+        ) {
+            let (a, b): (Vec<_>, Vec<_>) = pairs.iter().map(|&(a, b)| (a ^ high << 10, b)).unzip();
+            let mut targets = Targets::new(lows.map(|low| low ^ high << 10));
+            // This one agrees with possible options in its three lowest digits only.
+            targets.set(stray, targets.values[stray] ^ 0x9000);
+            let expected = a.iter().zip(&b).rposition(|(a, b)| targets.values.contains(&(a ^ b)));
+            for kernel in Kernel::available() {
+                prop_assert_eq!(kernel.find_any_xor(&a, &b, &targets), expected);
             }
         }
 

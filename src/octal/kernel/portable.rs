@@ -1,6 +1,6 @@
 //! The kernels in plain Rust, shaped so that the compiler can use whatever vectors the CPU has.
 
-use super::{BLANK, COVER_WORDS, LANES, Lags, Word};
+use super::{BLANK, COVER_WORDS, LANES, Lags, Targets, Word};
 
 pub(super) fn mark<const W: usize>(
     codes: &[u16],
@@ -45,14 +45,24 @@ pub(super) fn mark<const W: usize>(
 
 #[inline]
 pub(super) fn find_xor(a: &[u16], b: &[u16], target: u16) -> Option<usize> {
+    find(a, b, |xor| xor == target)
+}
+
+#[inline]
+pub(super) fn find_any_xor(a: &[u16], b: &[u16], targets: &Targets) -> Option<usize> {
+    find(a, b, |xor| targets.contains(xor))
+}
+
+#[inline(always)]
+fn find(a: &[u16], b: &[u16], is_target: impl Fn(u16) -> bool) -> Option<usize> {
     assert_eq!(a.len(), b.len());
     let ((_, a_blocks), (_, b_blocks)) = (a.as_rchunks::<64>(), b.as_rchunks::<64>());
     // A fold does not stop early, and so it is vectorised.
     let has_match = |(a, b): &(&[u16; 64], &[u16; 64])| {
-        a.iter().zip(*b).fold(false, |found, (a, b)| found | (a ^ b == target))
+        a.iter().zip(*b).fold(false, |found, (a, b)| found | is_target(a ^ b))
     };
     let clear = a_blocks.iter().zip(b_blocks).rev().take_while(|pair| !has_match(pair)).count();
-    a[..a.len() - 64 * clear].iter().zip(b).rposition(|(a, b)| a ^ b == target)
+    a[..a.len() - 64 * clear].iter().zip(b).rposition(|(a, b)| is_target(a ^ b))
 }
 
 #[inline(always)]
