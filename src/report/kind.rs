@@ -167,36 +167,13 @@ pub(crate) static OCTAL_PLAY: Kind = Kind {
     ],
 };
 
-pub(crate) static NIM_TABLE: Kind = Kind {
-    name: "nim table",
-    columns: &[
-        key("game", Word),
-        key("alliance", Word),
-        key("first_player", Number),
-        key("piles", Number),
-        key("players", Number),
-        key("passes", Number),
-        key("position", List),
-        fact("value", Number),
-    ],
-};
+pub(crate) static NIM_TABLE: Kind =
+    Kind { name: "nim table", columns: NIM_LINE.columns.split_at(8).0 };
 
-pub(crate) static NIM_VALUE: Kind = Kind {
-    name: "nim value",
-    columns: &[
-        key("game", Word),
-        key("alliance", Word),
-        key("first_player", Number),
-        key("piles", Number),
-        key("players", Number),
-        key("passes", Number),
-        key("position", List),
-        fact("value", Number),
-        fact("winner", Number),
-        fact("best_moves", Text),
-    ],
-};
+pub(crate) static NIM_VALUE: Kind =
+    Kind { name: "nim value", columns: NIM_LINE.columns.split_at(10).0 };
 
+/// The two kinds above stop after `value` and after `best_moves`.
 pub(crate) static NIM_LINE: Kind = Kind {
     name: "nim value --line",
     columns: &[
