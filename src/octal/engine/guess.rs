@@ -6,18 +6,17 @@
 
 use rayon::prelude::*;
 
+use super::far::{Far, Planes};
 use super::rare::Rare;
 use crate::octal::game::Moves;
-use crate::octal::kernel::{BLANK, Kernel, LANES, Lag, Lags, Word};
+use crate::octal::kernel::{BLANK, Kernel, LANES, Lag, Lags, STRIPE, Word};
 use crate::octal::space::Space;
 
 /// Lags from these distances up are marked for a group, and for a batch, of heaps at once.
 const GROUP: usize = 4 * LANES;
 const BATCH: usize = 256;
-/// Far lags are taken this many at a time, so that the codes that they read stay in the cache.
-const TILE: usize = 64;
-/// With this many tiles times words, marking a batch is worth sharing between threads.
-const SHARED_WORK: usize = 12;
+/// With this many distant lags times words, marking a batch is worth sharing between threads.
+const SHARED_WORK: usize = 2000;
 /// When threads share the marking, they work a batch ahead, and batches are this long.
 const SHARED_BATCH: usize = 512;
 
@@ -40,15 +39,17 @@ struct Plan {
     chain: Vec<[[u64; 4]; LANES - 1]>,
     near: Lags,
     middle: Lags,
-    far: Vec<Lags>,
-    /// The tiles of `far` from this one on reach only heaps before the previous shared batch.
-    distant: usize,
+    far: Far,
+    /// `far` again, cut in two. Distant lags reach only heaps before the previous shared batch.
+    close: Far,
+    distant: Far,
+    distant_lags: usize,
     /// The common value of each code, at even and at odd heaps.
     decode: [[u16; BLANK as usize]; 2],
 }
 
 impl Plan {
-    fn new(rare: &Rare, moves: &Moves) -> Self {
+    fn new(kernel: Kernel, rare: &Rare, moves: &Moves) -> Self {
         let space = rare.space;
         let splits =
             itertools::iproduct!(&rare.heaps, &moves.split).map(|(&(heap, value), &taken)| Lag {
@@ -65,24 +66,23 @@ impl Plan {
             let start = |distance| lags.partition_point(|lag| (lag.distance as usize) < distance);
             &lags[start(least)..start(end)]
         };
-        let tiles = |lags: &[Lag]| -> Vec<Lags> {
-            lags.chunks(TILE).map(|tile| tile.iter().copied().collect()).collect()
-        };
 
         let mut chain = vec![[[0; 4]; LANES - 1]; BLANK.into()];
         for (code, lag) in itertools::iproduct!(0..usize::from(BLANK), between(1, LANES)) {
             let option = code ^ lag.xor as usize;
             chain[code][lag.distance as usize - 1][option / 64] |= 1 << (option % 64);
         }
-        let far = tiles(between(BATCH, 2 * SHARED_BATCH));
+        let distant = between(2 * SHARED_BATCH, usize::MAX);
         Self {
             space,
             rare_heaps: rare.heaps.len(),
             chain,
             near: between(1, GROUP).iter().copied().collect(),
             middle: between(GROUP, BATCH).iter().copied().collect(),
-            distant: far.len(),
-            far: [far, tiles(between(2 * SHARED_BATCH, usize::MAX))].concat(),
+            far: Far::new(between(BATCH, usize::MAX), kernel.has_shuffles()),
+            close: Far::new(between(BATCH, 2 * SHARED_BATCH), false),
+            distant: Far::new(distant, kernel.has_shuffles()),
+            distant_lags: distant.len(),
             decode: [0, 1]
                 .map(|heap| std::array::from_fn(|code| space.common_value(code as u16, heap))),
         }
@@ -111,18 +111,28 @@ impl Guesser {
     }
 
     /// Takes in the exact `values` of heaps `base` on, which reach back past the longest lag.
-    pub(super) fn catch_up(&mut self, rare: &Rare, moves: &Moves, base: u64, values: &[u16]) {
+    pub(super) fn catch_up(
+        &mut self,
+        kernel: Kernel,
+        rare: &Rare,
+        moves: &Moves,
+        base: u64,
+        values: &[u16],
+    ) {
         let space = rare.space;
         if self.base != base || self.plan.as_ref().is_none_or(|plan| plan.space != space) {
             *self = Self { base, words: 1, ..Self::default() };
         }
         if self.plan.as_ref().is_none_or(|plan| plan.rare_heaps != rare.heaps.len()) {
-            self.plan = Some(Plan::new(rare, moves));
+            self.plan = Some(Plan::new(kernel, rare, moves));
         }
         let known = self.codes.len().min(values.len());
         self.codes.extend((base + known as u64..).zip(&values[known..]).map(|(heap, &value)| {
             if space.is_rare(value, heap) { BLANK } else { space.code(value) }
         }));
+        // Planes cover only the codes that the marks have room for, so there must be room for all.
+        let largest = self.codes[known..].iter().map(|code| code % BLANK).max().unwrap_or(0);
+        self.words = self.words.max(usize::from(largest) / 32 + 1);
     }
 
     /// Guesses `count` more heaps, or fewer if the next one's code would be too large.
@@ -167,43 +177,48 @@ impl Run<'_> {
     /// Adds codes up to `end` or a little beyond. False if it stopped at a code that needs more
     /// words.
     fn extend<const W: usize, const Q: usize>(self, codes: &mut Vec<u16>) -> bool {
-        if self.threads > 1 && (self.plan.far.len() - self.plan.distant) * W >= SHARED_WORK {
+        // With two threads, the other one is verifying.
+        if self.threads > 2 && self.plan.distant_lags * W >= SHARED_WORK {
             return self.extend_together::<W, Q>(codes);
         }
+        let mut planes = self.plan.far.planes(codes, W);
         while codes.len() < self.end {
-            if !self.batch::<W, Q>(codes, &self.plan.far, &mut [[[0; LANES]; W]; BATCH / LANES]) {
+            if !self.batch::<W, Q>(
+                codes,
+                &self.plan.far,
+                &planes,
+                &mut [[[0; LANES]; W]; BATCH / LANES],
+            ) {
                 return false;
             }
+            planes.follow(codes);
         }
         true
     }
 
     /// One thread finishes a batch, while the others mark the distant lags of the next.
     fn extend_together<const W: usize, const Q: usize>(self, codes: &mut Vec<u16>) -> bool {
-        let (close, distant) = self.plan.far.split_at(self.plan.distant);
-        let mark_distant = |codes: &[u16], at: usize| {
+        let Plan { close, distant, .. } = self.plan;
+        let mark_distant = |codes: &[u16], planes: &Planes, at: usize| {
             let mut marks = vec![[[0; LANES]; W]; SHARED_BATCH / LANES];
-            marks.par_chunks_mut(GROUP / LANES).enumerate().for_each(|(i, blocks)| {
-                distant
-                    .iter()
-                    .for_each(|tile| self.kernel.mark(codes, at + i * GROUP, tile, blocks));
+            marks.par_chunks_mut(STRIPE / LANES).enumerate().for_each(|(i, stripe)| {
+                distant.mark(self.kernel, codes, planes, at + i * STRIPE, stripe);
             });
             marks
         };
-        let mut marks = mark_distant(codes, codes.len());
+        let (mut planes, no_planes) = (distant.planes(codes, W), Planes::default());
+        let mut marks = mark_distant(codes, &planes, codes.len());
         while codes.len() < self.end {
             let (at, next) = (codes.len(), codes.len() + SHARED_BATCH);
             let mut latest = codes[at - 2 * SHARED_BATCH..].to_vec();
+            let finish = |marks| self.batch::<W, Q>(&mut latest, close, &no_planes, marks);
             let is_whole;
             (is_whole, marks) = rayon::join(
-                || {
-                    marks
-                        .chunks_mut(BATCH / LANES)
-                        .all(|m| self.batch::<W, Q>(&mut latest, close, m))
-                },
-                || if next < self.end { mark_distant(codes, next) } else { Vec::new() },
+                || marks.chunks_mut(BATCH / LANES).all(finish),
+                || if next < self.end { mark_distant(codes, &planes, next) } else { Vec::new() },
             );
             codes.extend(&latest[2 * SHARED_BATCH..]);
+            planes.follow(codes);
             if !is_whole {
                 return false;
             }
@@ -214,14 +229,15 @@ impl Run<'_> {
     fn batch<const W: usize, const Q: usize>(
         self,
         codes: &mut Vec<u16>,
-        far: &[Lags],
+        far: &Far,
+        planes: &Planes,
         marks: &mut [[Word; W]],
     ) -> bool {
         let Self { kernel, plan, .. } = self;
         let mut at = codes.len();
         // Near lags also read the heaps of their own block, and must find nothing there.
         codes.resize(at + BATCH, BLANK);
-        far.iter().for_each(|tile| kernel.mark(codes, at, tile, marks));
+        far.mark(kernel, codes, planes, at, marks);
         for group in marks.chunks_exact_mut(GROUP / LANES) {
             kernel.mark(codes, at, &plan.middle, group);
             for block in group.chunks_exact_mut(1) {

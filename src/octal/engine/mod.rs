@@ -1,6 +1,7 @@
 //! Computes exact values, a stretch at a time, in whichever regime suits the game just now.
 
 mod dense;
+mod far;
 mod guess;
 mod rare;
 mod replay;
@@ -201,7 +202,13 @@ impl Engine {
             16 * STEP_CYCLES / (self.rare.heaps.len() * self.moves.split.len() * 32 + 1);
         let size = (calm.min(affordable) / BLOCK * BLOCK).clamp(BLOCK, CHUNK);
         if self.pending.is_empty() {
-            self.guesser.catch_up(&self.rare, &self.moves, self.store.base, &self.store.recent);
+            self.guesser.catch_up(
+                kernel,
+                &self.rare,
+                &self.moves,
+                self.store.base,
+                &self.store.recent,
+            );
             self.pending = self.guesser.guess(kernel, size, threads);
         }
         let count = (limit - start).min(self.pending.len() as u64) as usize;

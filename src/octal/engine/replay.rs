@@ -25,7 +25,7 @@ impl Engine {
     /// Replays from heap `end`, given the values of the [`Engine::reach`] heaps before it.
     pub(in crate::octal) fn replay(&self, window: &[u16], end: u64) -> Replay {
         let mut guesser = Guesser::default();
-        guesser.catch_up(&self.rare, &self.moves, end - window.len() as u64, window);
+        guesser.catch_up(self.kernel, &self.rare, &self.moves, end - window.len() as u64, window);
         let reach = window.len() as u64;
         Replay { kernel: self.kernel, guesser, reach, end, ready: Vec::new().into_iter() }
     }

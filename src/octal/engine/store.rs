@@ -3,16 +3,6 @@
 use crate::octal::game::Moves;
 use crate::octal::kernel::Kernel;
 
-/// What a look through the splits of a heap found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Scan {
-    /// A split gives the value, and this is its smaller part.
-    Found(usize),
-    Absent,
-    /// No split gives it among those whose parts are both still in memory.
-    Forgotten,
-}
-
 #[derive(Clone, Default)]
 pub(super) struct Store {
     /// The values of heaps `base`, `base + 1`, … While a guess is being verified, it is at the end.
@@ -47,8 +37,8 @@ impl Store {
         (&self.recent[at - last..at + 1 - first], &self.mirror[top - 1 - last..top - first])
     }
 
-    /// Looks for a split of `total` counters with this value and a smaller part from `first` up.
-    #[inline]
+    /// The least smaller part, from `first` up, of a split of `total` that gives `value`. Only
+    /// splits with both parts in memory are looked at.
     pub(super) fn scan(
         &self,
         kernel: Kernel,
@@ -56,15 +46,10 @@ impl Store {
         total: u64,
         first: usize,
         value: u16,
-    ) -> Scan {
-        let needed = moves.smaller_part(total);
-        let last = needed.min(self.mirror.len() as u64 - 1).min(total - self.base) as usize;
-        if first <= last {
-            let (larger, smaller) = self.splits(total, first, last);
-            if let Some(index) = kernel.find_xor(larger, smaller, value) {
-                return Scan::Found(last - index);
-            }
-        }
-        if last as u64 == needed { Scan::Absent } else { Scan::Forgotten }
+    ) -> Option<usize> {
+        let in_memory = (self.mirror.len() as u64 - 1).min(total - self.base);
+        let last = moves.smaller_part(total).min(in_memory) as usize;
+        let (larger, smaller) = (first <= last).then(|| self.splits(total, first, last))?;
+        Some(last - kernel.find_xor(larger, smaller, value)?)
     }
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::store::{Scan, Store};
+use super::store::Store;
 use crate::octal::game::{MAX_DIGITS, Moves};
 use crate::octal::kernel::{COVER_WORDS, Kernel};
 use crate::octal::space::Space;
@@ -18,18 +18,18 @@ use crate::octal::space::Space;
 /// Heaps that are covered at once, and the most that are verified at once.
 pub(super) const BLOCK: usize = 64 * COVER_WORDS;
 pub(super) const CHUNK: usize = 32 * BLOCK;
-/// Witnesses are chosen among the heaps up to this one.
-const CANDIDATES: usize = 2048;
+/// Witnesses are chosen among the first heaps: at first few, and more if those often fail.
+const CANDIDATES: (usize, usize) = (512, 8192);
 /// How far before a chunk the bitmaps start: past any witness, and a word more.
-const LOOKBACK: usize = (CANDIDATES + MAX_DIGITS).next_multiple_of(64) + 64;
+const LOOKBACK: usize = (CANDIDATES.1 + MAX_DIGITS).next_multiple_of(64) + 64;
 /// From this heap on, a witness is the strictly smaller part of its split.
 pub(super) const FIRST_HEAP: u64 = 2 * LOOKBACK as u64;
 /// Words in a value's bitmap. An odd number of cache lines spreads the rows over the cache.
 const ROW: usize = (((LOOKBACK + CHUNK) / 64).div_ceil(8) | 1) * 8;
 /// The uncovered heaps that choose each new witness.
-const SAMPLE: usize = 384;
+const SAMPLE: usize = 256;
 /// A value gets more witnesses while its scans cost more than about this many cycles a block.
-const TOLERATED_CYCLES: usize = 160;
+const TOLERATED_CYCLES: usize = 500;
 const MOST_WITNESSES: usize = 4000;
 
 #[derive(Clone, Default)]
@@ -52,6 +52,9 @@ struct Cover {
     votes: Vec<i16>,
     /// Sixteen times a running mean of the cycles that a block spends on scans.
     scan_cycles: usize,
+    /// How often the candidates have been doubled, and how badly they have been failing since.
+    doublings: u32,
+    misses: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -74,8 +77,7 @@ impl Verifier {
         let verify = |(value, (cover, above)): (usize, (&mut Cover, &[u64]))| {
             cover.verify(claim, value as u16, bitmap, above, heaps.start, &failure);
         };
-        // With two threads, the other one is guessing.
-        if threads > 2 {
+        if threads > 1 {
             self.covers.par_iter_mut().zip(self.above.par_chunks(ROW)).enumerate().for_each(verify);
         } else {
             self.covers.iter_mut().zip(self.above.chunks(ROW)).enumerate().for_each(verify);
@@ -182,28 +184,38 @@ impl Cover {
         }
         // A short look at every move first, as one of them may never give this value.
         let totals = moves.split.iter().map(|&taken| heap - taken as u64);
+        let candidates = self.candidates();
         let near = totals.clone().enumerate().find_map(|(tried, total)| {
-            let (larger, smaller) = store.splits(total, 1, CANDIDATES);
-            Some((tried + 1) * CANDIDATES - kernel.find_xor(larger, smaller, value)?)
+            let (larger, smaller) = store.splits(total, 1, candidates);
+            Some((tried + 1) * candidates - kernel.find_xor(larger, smaller, value)?)
         });
-        let Some(passed) = near else {
-            let mut scans =
-                totals.map(|total| store.scan(kernel, moves, total, CANDIDATES + 1, value));
-            return scans.any(|scan| matches!(scan, Scan::Found(_)));
+        let far = || {
+            totals.clone().find_map(|total| store.scan(kernel, moves, total, candidates + 1, value))
         };
-        if applied.is_some() {
-            self.scan_cycles += 60 + passed / 16;
-            if self.scan_cycles > 16 * TOLERATED_CYCLES && self.witnesses.len() < MOST_WITNESSES {
-                self.learn(claim, value, heap);
-            }
+        let Some(passed) = near.or_else(far) else { return false };
+        self.scan_cycles += 60 + passed / 16;
+        if self.scan_cycles <= 16 * TOLERATED_CYCLES || self.witnesses.len() >= MOST_WITNESSES {
+            return true;
+        }
+        self.misses = if near.is_some() { self.misses.saturating_sub(1) } else { self.misses + 4 };
+        if self.misses > SAMPLE && candidates < CANDIDATES.1 {
+            (self.doublings, self.misses) = (self.doublings + 1, 0);
+            self.clear_sample();
+        } else if near.is_some() && applied.is_some() {
+            self.learn(claim, value, heap);
         }
         true
+    }
+
+    fn candidates(&self) -> usize {
+        CANDIDATES.0 << self.doublings
     }
 
     /// Adds an uncovered heap to the sample. A full sample elects the candidate that covers most.
     fn learn(&mut self, claim: Claim, value: u16, heap: u64) {
         let Claim { moves, store, .. } = claim;
-        self.votes.resize(moves.split.len() * CANDIDATES, 0);
+        let candidates = self.candidates();
+        self.votes.resize(moves.split.len() * candidates, 0);
         self.sample.push(heap);
         vote(&mut self.votes, claim, value, heap, 1);
         if self.sample.len() < SAMPLE {
@@ -211,8 +223,8 @@ impl Cover {
         }
         let most = self.votes.iter().copied().max().unwrap_or(0);
         let winner = self.votes.iter().rposition(|&votes| votes == most).unwrap_or(0);
-        let part = CANDIDATES - winner % CANDIDATES;
-        let distance = moves.split[winner / CANDIDATES] + part;
+        let part = candidates - winner % candidates;
+        let distance = moves.split[winner / candidates] + part;
         let wanted = store.mirror[store.mirror.len() - 1 - part] ^ value;
         let votes = &mut self.votes;
         self.sample.retain(|&heap| {
@@ -242,8 +254,9 @@ impl Cover {
 }
 
 fn vote(votes: &mut [i16], claim: Claim, value: u16, heap: u64, step: i16) {
-    for (votes, &taken) in votes.chunks_mut(CANDIDATES).zip(&claim.moves.split) {
-        let (larger, smaller) = claim.store.splits(heap - taken as u64, 1, CANDIDATES);
+    let candidates = votes.len() / claim.moves.split.len();
+    for (votes, &taken) in votes.chunks_mut(candidates).zip(&claim.moves.split) {
+        let (larger, smaller) = claim.store.splits(heap - taken as u64, 1, candidates);
         claim.kernel.count_xor(larger, smaller, value, step, votes);
     }
 }

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{COVER_WORDS, LANES, Lags, Targets, Word, portable};
+use super::{COVER_WORDS, LANES, Lags, STRIPE, Targets, Word, portable};
 
 /// Proof that the CPU has AVX2: only `detect` makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,18 @@ impl Avx2 {
     ) {
         // SAFETY: `self` proves AVX2.
         unsafe { mark(codes, at, lags, blocks) }
+    }
+
+    #[inline]
+    pub(super) fn mark_plane(
+        self,
+        plane: &[u8],
+        at: usize,
+        lags: &Lags,
+        marks: &mut [[u8; STRIPE]; 2],
+    ) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { mark_plane(plane, at, lags, marks) }
     }
 
     #[inline]
@@ -101,6 +113,36 @@ fn mark_groups<const W: usize, const B: usize>(
         *group = words.map(|block| block.map(cast::<__m256i, Word>));
     }
     groups.len() * B
+}
+
+/// `ONE_HOT[xor][i][code]` has bit j set when `code` ^ `xor` is 8 i + j.
+static ONE_HOT: [[[u8; 16]; 2]; 16] = {
+    let (mut tables, mut pair) = ([[[0; 16]; 2]; 16], 0);
+    while pair < 256 {
+        let (xor, code) = (pair / 16, pair % 16);
+        tables[xor][(code ^ xor) / 8][code] = 1 << ((code ^ xor) % 8);
+        pair += 1;
+    }
+    tables
+};
+
+#[target_feature(enable = "avx2")]
+fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
+    assert!(lags.reach <= at && at + STRIPE <= plane.len().saturating_add(lags.nearest));
+    let [mut low, mut high] = marks.map(cast::<_, [__m256i; STRIPE / 32]>);
+    for lag in &lags.lags {
+        let tables = &ONE_HOT[lag.xor as usize % 16];
+        let [to_low, to_high] = [0, 1].map(|i| _mm256_broadcastsi128_si256(cast(tables[i])));
+        for i in 0..STRIPE / 32 {
+            let start = at - lag.distance as usize + 32 * i;
+            // SAFETY: every distance is between `nearest` and `reach`, so by the assertion the
+            // 32 bytes from `start` are inside `plane`.
+            let codes = unsafe { _mm256_loadu_si256(plane.as_ptr().add(start).cast()) };
+            low[i] = _mm256_or_si256(low[i], _mm256_shuffle_epi8(to_low, codes));
+            high[i] = _mm256_or_si256(high[i], _mm256_shuffle_epi8(to_high, codes));
+        }
+    }
+    *marks = [cast(low), cast(high)];
 }
 
 #[target_feature(enable = "avx2")]

@@ -9,6 +9,8 @@ mod portable;
 pub const LANES: usize = 8;
 /// Codes are below this. It is itself the code of a heap that offers no common option.
 pub const BLANK: u16 = 256;
+/// Heaps that [`Kernel::mark_plane`] marks at once.
+pub const STRIPE: usize = 128;
 /// The values in a set of [`Targets`].
 pub const TARGETS: usize = 8;
 /// The words of a bitmap that [`Kernel::cover`] makes at once.
@@ -150,6 +152,18 @@ impl Kernel {
         dispatch!(self, mark::<W>(codes, at, lags, blocks));
     }
 
+    /// Whether [`Kernel::mark_plane`] is the faster way to mark.
+    pub fn has_shuffles(self) -> bool {
+        self != Self::PORTABLE
+    }
+
+    /// Like [`Kernel::mark`], for the heaps from `plane[at]` on and the low four bits of codes.
+    /// A byte of the plane is such a code, or 0x80 for none. Option 8 i + j is bit j of `marks[i]`.
+    #[inline]
+    pub fn mark_plane(self, plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
+        dispatch!(self, mark_plane(plane, at, lags, marks));
+    }
+
     /// The last index at which `a` ^ `b` is `target`. The slices have one length.
     #[inline]
     pub fn find_xor(self, a: &[u16], b: &[u16], target: u16) -> Option<usize> {
@@ -215,6 +229,25 @@ mod tests {
             check_mark::<3>(&codes, &lags, blocks);
             check_mark::<5>(&codes, &lags, blocks);
             check_mark::<8>(&codes, &lags, blocks);
+        }
+
+        #[test]
+        fn mark_plane_gives_every_option(
+            plane in vec(prop_oneof![0..16u8, Just(0x80)], 100 + STRIPE),
+            lags in vec((0..=100u32, 0..256u32), 0..12),
+        ) {
+            let options = |heap: usize| {
+                let sources = lags.iter().map(|&(distance, xor)| (plane[100 + heap - distance as usize], xor));
+                sources.filter(|&(code, _)| code < 16).fold(0u16, |set, (code, xor)| set | 1 << (u32::from(code) ^ xor & 15))
+            };
+            let expected = [0, 1].map(|byte| std::array::from_fn(|heap| options(heap).to_le_bytes()[byte]));
+            for kernel in Kernel::available() {
+                let mut marks = [[0; STRIPE]; 2];
+                for some in lags.chunks(5) {
+                    kernel.mark_plane(&plane, 100, &some.iter().map(|&(distance, xor)| Lag { distance, xor }).collect(), &mut marks);
+                }
+                prop_assert_eq!(marks, expected);
+            }
         }
 
         #[test]

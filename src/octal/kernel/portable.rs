@@ -1,6 +1,6 @@
 //! The kernels in plain Rust, shaped so that the compiler can use whatever vectors the CPU has.
 
-use super::{BLANK, COVER_WORDS, LANES, Lags, Targets, Word};
+use super::{BLANK, COVER_WORDS, LANES, Lags, STRIPE, Targets, Word};
 
 pub(super) fn mark<const W: usize>(
     codes: &[u16],
@@ -40,6 +40,16 @@ pub(super) fn mark<const W: usize>(
             }
         }
         block.copy_from_slice(&words[..W]);
+    }
+}
+
+pub(super) fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
+    for lag in &lags.lags {
+        let codes = plane[at - lag.distance as usize..][..STRIPE].iter().enumerate();
+        for (heap, code) in codes.filter(|&(_, &code)| code < 16) {
+            let option = usize::from(code ^ lag.xor as u8 & 15);
+            marks[option / 8][heap] |= 1 << (option % 8);
+        }
     }
 }
 

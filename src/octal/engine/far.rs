@@ -1,0 +1,97 @@
+//! Marks the options that far lags give, a whole stripe of heaps at once.
+//!
+//! Where the CPU has byte shuffles, the recent codes are also kept as *planes*: one for each high
+//! hexadecimal digit, holding the low digit. A shuffle then marks eight codes for 32 heaps, which
+//! is about three times the rate of [`Kernel::mark`].
+
+use crate::octal::kernel::{Kernel, LANES, Lag, Lags, STRIPE, Word};
+
+/// Lags are taken this many at a time, so that the codes that they read stay in the cache.
+const TILE: usize = 64;
+/// Planes pay for their upkeep with this many lags, and reach back no further than this.
+const LEAST_LAGS: usize = 32;
+const PLANE_REACH: u32 = 1 << 16;
+
+#[derive(Clone)]
+pub(super) struct Far {
+    tiles: Vec<Lags>,
+    /// The lags that use planes, by the high digit of their xor. Empty if none do.
+    by_digit: Vec<Lags>,
+    reach: usize,
+}
+
+/// The planes of the codes from index `start` on.
+#[derive(Default)]
+pub(super) struct Planes {
+    start: usize,
+    planes: Vec<Vec<u8>>,
+}
+
+impl Planes {
+    /// Takes in the codes that have been added.
+    pub(super) fn follow(&mut self, codes: &[u16]) {
+        for (digit, plane) in (0..).zip(&mut self.planes) {
+            let fresh = codes[self.start + plane.len()..].iter();
+            // A shuffle turns an index with its top bit set into zero.
+            plane.extend(fresh.map(|code| if code >> 4 == digit { code & 15 } else { 0x80 } as u8));
+        }
+    }
+}
+
+impl Far {
+    /// From lags in order of distance.
+    pub(super) fn new(lags: &[Lag], use_planes: bool) -> Self {
+        let close = lags.partition_point(|lag| lag.distance < PLANE_REACH);
+        let (close, rest) =
+            lags.split_at(if use_planes && close >= LEAST_LAGS { close } else { 0 });
+        let with_digit =
+            |digit| close.iter().copied().filter(|lag| lag.xor >> 4 == digit).collect();
+        Self {
+            tiles: rest.chunks(TILE).map(|tile| tile.iter().copied().collect()).collect(),
+            by_digit: close.iter().take(1).flat_map(|_| (0..16).map(with_digit)).collect(),
+            reach: close.last().map_or(0, |lag| lag.distance as usize),
+        }
+    }
+
+    /// The planes that the heaps after `codes` need, for marks of `words` words.
+    pub(super) fn planes(&self, codes: &[u16], words: usize) -> Planes {
+        let count = if self.by_digit.is_empty() { 0 } else { 2 * words };
+        let mut planes =
+            Planes { start: codes.len() - self.reach, planes: vec![Vec::new(); count] };
+        planes.follow(codes);
+        planes
+    }
+
+    /// Adds to the marks of the heaps from `codes[at]` on, which are a whole number of stripes.
+    pub(super) fn mark<const W: usize>(
+        &self,
+        kernel: Kernel,
+        codes: &[u16],
+        planes: &Planes,
+        at: usize,
+        marks: &mut [[Word; W]],
+    ) {
+        self.tiles.iter().for_each(|tile| kernel.mark(codes, at, tile, marks));
+        if planes.planes.is_empty() {
+            return;
+        }
+        let mut stripes = vec![[[[[0; STRIPE]; 2]; 2]; W]; marks.len() * LANES / STRIPE];
+        // One plane at a time, as that fits the first-level cache.
+        for (source, plane) in planes.planes.iter().enumerate() {
+            for (stripe, at) in stripes.iter_mut().zip((at - planes.start..).step_by(STRIPE)) {
+                for (target, bytes) in stripe.as_flattened_mut().iter_mut().enumerate() {
+                    kernel.mark_plane(plane, at, &self.by_digit[source ^ target], bytes);
+                }
+            }
+        }
+        for (stripe, blocks) in stripes.iter().zip(marks.chunks_mut(STRIPE / LANES)) {
+            for (w, [[a, b], [c, d]]) in stripe.iter().enumerate() {
+                let words: [u32; STRIPE] =
+                    std::array::from_fn(|i| u32::from_le_bytes([a[i], b[i], c[i], d[i]]));
+                for (block, more) in blocks.iter_mut().zip(words.as_chunks::<LANES>().0) {
+                    block[w] = std::array::from_fn(|lane| block[w][lane] | more[lane]);
+                }
+            }
+        }
+    }
+}
