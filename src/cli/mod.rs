@@ -6,6 +6,7 @@ mod nim;
 mod number;
 mod octal;
 mod options;
+mod pure;
 mod verify;
 
 use std::process::ExitCode;
@@ -44,6 +45,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     #[command(subcommand)]
+    Pure(pure::Command),
+    #[command(subcommand)]
     Octal(octal::Command),
     #[command(subcommand)]
     Nim(nim::Command),
@@ -64,6 +67,7 @@ impl Cli {
     fn run(self) -> Result<Verdict> {
         let common = &self.common;
         match self.command {
+            Command::Pure(command) => command.run(common),
             Command::Octal(command) => command.run(common).map(|()| Verdict::Done),
             Command::Nim(command) => command.run(common).map(|()| Verdict::Done),
             Command::Diff(args) => args.run(common),

@@ -31,6 +31,7 @@
 //! ```
 
 mod brute_force;
+mod cnf;
 mod counts;
 mod definition;
 mod lanes;
@@ -41,6 +42,7 @@ mod symmetry;
 mod unit;
 
 pub use brute_force::brute_force;
+pub use cnf::Cnf;
 pub use counts::Counts;
 pub use definition::{conjecture_holds, first_failure, is_primitive, is_pure_period, mex, options};
 pub use question::{Error, MAX_LENGTH, Question, periods};

@@ -1,0 +1,47 @@
+//! `mexhunt pure`: pure periods of splitting games.
+
+mod check;
+mod cnf;
+mod count;
+mod job;
+mod list;
+
+use clap::Subcommand;
+
+use super::Verdict;
+use super::options::Common;
+use crate::error::{Error, Result};
+use crate::pure::Question;
+
+/// Find, count and check the pure periods of splitting games
+#[derive(Subcommand)]
+#[command(after_help = "\
+Examples:
+  mexhunt pure count --length 1..16
+  mexhunt pure list --length 18 --counterexamples
+  mexhunt pure check 2 3 3 2 1
+
+A pure period is a sequence a_1 ... a_k in which each a_j is the mex of all a_i xor a_(j-i), with \
+indices modulo k. The conjecture is that each is a palindrome followed by 1.")]
+pub(crate) enum Command {
+    List(list::Args),
+    Count(count::Args),
+    Check(check::Args),
+    Cnf(cnf::Args),
+}
+
+impl Command {
+    pub(super) fn run(self, common: &Common) -> Result<Verdict> {
+        match self {
+            Self::List(args) => args.run(common),
+            Self::Count(args) => args.run(common),
+            Self::Check(args) => args.run(common),
+            Self::Cnf(args) => args.run(common),
+        }
+    }
+}
+
+fn question(length: u64, value_limit: Option<u64>) -> Result<Question> {
+    let length = usize::try_from(length).unwrap_or(usize::MAX);
+    Question::new(length, value_limit).map_err(Error::invalid)
+}

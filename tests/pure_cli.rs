@@ -1,0 +1,126 @@
+//! The `pure` commands, through the real binary.
+
+mod common;
+
+use std::fs;
+
+use common::{assert_refused, assert_refused_in, run_in, stdout, stdout_in};
+use itertools::Itertools;
+
+const COUNT_HEADER: &str =
+    "length,value_limit,periods,primitive,orbits,counterexamples,max_value\n";
+
+#[test]
+fn list_prints_periods_in_order() {
+    let expected = "length,sequence,max_value,primitive,conjecture\n\
+        4,0 1 0 1,1,false,holds\n4,1 1 1 1,1,false,holds\n5,1 1 1 1 1,1,false,holds\n\
+        5,2 3 3 2 1,3,true,holds\n";
+    assert_eq!(stdout("pure list --length 4..5 --up-to-symmetry"), expected);
+    assert_eq!(stdout("pure list --length 5,4"), format!("{expected}5,3 2 2 3 1,3,true,holds\n"));
+}
+
+#[test]
+fn count_names_its_limit() {
+    assert_eq!(stdout("pure count --length 5"), format!("{COUNT_HEADER}5,,3,2,2,0,3\n"));
+    assert_eq!(
+        stdout("pure count --length 64 --max-value 1"),
+        format!("{COUNT_HEADER}64,1,2,0,2,0,1\n")
+    );
+    assert_eq!(
+        stdout("pure count --length 5 --max-value 0"),
+        format!("{COUNT_HEADER}5,0,0,0,0,0,\n")
+    );
+}
+
+#[test]
+fn threads_and_techniques_change_no_byte() {
+    let expected = stdout("pure list --length 1..14 --threads 1");
+    assert_eq!(stdout("pure list --length 1..14 --threads 3"), expected);
+    assert_eq!(
+        stdout("pure list --length 1..14 --without simd,hall --without multipliers"),
+        expected
+    );
+}
+
+#[test]
+fn shards_merge_into_the_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    for command in ["pure count --length 1..13", "pure list --length 1..13"] {
+        for shard in 0..3 {
+            stdout_in(&folder, &format!("{command} --shard {shard}/3 --out {shard}.csv"));
+        }
+        assert_eq!(stdout_in(&folder, "merge 2.csv 0.csv 1.csv"), stdout(command));
+    }
+    stdout_in(&folder, "pure list --length 1..13 --up-to-symmetry --shard 1/3 --out 1.csv");
+    assert_refused_in(&folder, "merge 0.csv 1.csv 2.csv", "mismatched");
+}
+
+#[test]
+fn count_and_list_share_a_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let saved = |command: &str| stdout_in(&folder, &format!("{command} --checkpoint saved"));
+    let size = || {
+        let files = fs::read_dir(folder.path().join("saved")).unwrap();
+        files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>()
+    };
+    let counts = saved("pure count --length 12..14");
+    assert_eq!(saved("pure list --length 12..14"), stdout("pure list --length 12..14"));
+
+    let before = size();
+    assert_eq!(saved("pure count --length 12..14"), counts);
+    assert_eq!(saved("pure list --length 13"), stdout("pure list --length 13"));
+    assert_eq!(saved("pure list --length 14 --counterexamples").lines().count(), 1);
+    assert_eq!(size(), before, "no unit runs again");
+    assert_refused_in(
+        &folder,
+        "pure count --length 12 --max-value 3 --checkpoint saved",
+        "--max-value 3",
+    );
+}
+
+#[test]
+fn a_time_limit_stops_an_endless_search() {
+    let run = run_in(".", "pure count --length 64 --time-limit 200ms");
+    assert_eq!((run.status, run.stdout.as_str()), (Some(3), ""));
+}
+
+#[test]
+fn check_shows_options_up_to_the_first_failure() {
+    let header = "sequence,position,value,options,mex\n";
+    assert_eq!(stdout("pure check 0,1"), format!("{header}0 1,1,0,1,0\n0 1,2,1,0,1\n"));
+
+    let run = run_in(".", "pure check 1 2 18446744073709551615");
+    let row = "1 2 18446744073709551615,1,1,0 18446744073709551614,1\n";
+    assert_eq!(run.status, Some(1));
+    assert!(run.stdout.starts_with(&format!("{header}{row}")));
+    assert_eq!(run.stdout.lines().count(), 3);
+    assert!(run.stderr.contains("position 2 holds 2, but the mex of its options is 1"));
+}
+
+#[test]
+fn cnf_has_the_size_that_its_header_says() {
+    for flags in ["--length 1", "--length 9", "--length 6 --max-value 2 --counterexamples"] {
+        let dimacs = stdout(&format!("pure cnf {flags}"));
+        let mut lines = dimacs.lines().filter(|line| !line.starts_with('c'));
+        let header = lines.next().unwrap();
+        let clauses = lines.inspect(|line| assert!(line.ends_with(" 0"))).collect_vec();
+        let literals = clauses.iter().flat_map(|clause| clause.split_whitespace());
+        let variables =
+            literals.map(|literal| literal.parse::<i64>().unwrap().abs()).max().unwrap();
+        assert_eq!(header, format!("p cnf {variables} {}", clauses.len()));
+    }
+}
+
+#[test]
+fn bad_input_is_refused_before_any_work() {
+    assert_refused("pure count --length 0..40", "not 0");
+    assert_refused("pure list --length 40..1M", "not 1000000");
+    assert_refused("pure cnf --length 65", "from 1 to 64");
+    assert_refused("pure count --length 9..3", "backwards");
+    assert_refused("pure count --length 40 --without luck", "large-first");
+    assert_refused("pure list --length 40 --out missing/list.csv", "no folder");
+    assert_refused("pure cnf --length 5 --format csv", "DIMACS");
+    assert_refused("pure check 1 -1", "`-1` is not a value");
+    assert_refused("pure check 18446744073709551616", "not a value");
+    assert_refused("pure check ,", "no values");
+}
