@@ -29,6 +29,20 @@ fn the_papers_families_are_pure_periods() {
     }
 }
 
+/// The lengths up to 24 are the base of the proof in `docs/pure-periods.md`.
+#[test]
+fn two_families_are_primitive_counterexamples() {
+    for n in 1..40 {
+        let even = [vec![0, 1, 4, 1, 4, 2], [1, 2].repeat(n + 2), vec![5, 1, 2, 6, 0, 2]];
+        let (first, second) = ([1, 2, 1].repeat(n + 1), [2, 1, 1].repeat(n));
+        let odd = [vec![5, 2, 3], first, vec![5, 4, 5], second, vec![2, 1, 3, 2, 6, 2]];
+        for period in [even.concat(), odd.concat()] {
+            assert!(pure::is_pure_period(&period) && pure::is_primitive(&period), "{period:?}");
+            assert!(!pure::conjecture_holds(&period));
+        }
+    }
+}
+
 #[test]
 fn other_sequences_fail_where_they_should() {
     assert!(!pure::is_pure_period(&[]));

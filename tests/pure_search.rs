@@ -67,6 +67,13 @@ fn no_single_technique_changes_the_periods() {
     }
 }
 
+/// Lengths this short hold no period with a large value, but they do have units that look for one.
+#[test]
+fn large_values_are_refuted_with_and_without_their_techniques() {
+    let plain = without(&[Technique::Relabelling, Technique::LargeFirst]);
+    assert_eq!(question(17, None).periods(plain), pure::periods(17).unwrap());
+}
+
 #[test]
 fn no_combination_of_techniques_changes_the_periods() {
     let expected = pure::brute_force(7, None).collect_vec();

@@ -5,11 +5,11 @@
 /// The options of a position, counted from 1: a_i xor a_(position - i) for i = 1 … k, in that
 /// order, with indices taken modulo k.
 pub fn options(sequence: &[u64], position: usize) -> impl Iterator<Item = u64> + Clone {
-    // Read backwards from a_(position - 1), wrapping round to a_k.
+    // The values before the position pair off from both ends, and so do the rest.
     let k = sequence.len().max(1);
-    let (before, after) = sequence.split_at((position % k + k - 1) % k);
-    let partners = before.iter().rev().chain(after.iter().rev());
-    sequence.iter().zip(partners).map(|(a, b)| a ^ b)
+    let (before, rest) = sequence.split_at((position % k + k - 1) % k);
+    let [before, rest] = [before, rest].map(|part| part.iter().zip(part.iter().rev()));
+    before.chain(rest).map(|(a, b)| a ^ b)
 }
 
 /// The least value that is not among `values`.

@@ -10,6 +10,8 @@ mod exclusion;
 mod hall;
 mod leader;
 mod node;
+#[cfg(test)]
+mod oracle;
 mod propagate;
 mod relaxation;
 mod ring;

@@ -51,7 +51,7 @@ impl<'a> Tree<'a> {
     }
 
     #[inline(always)]
-    pub fn walk<L: Lanes, const PLANES: usize, const DEMANDED: usize>(
+    fn walk<L: Lanes, const PLANES: usize, const DEMANDED: usize>(
         mut self,
     ) -> Result<(), Stopped> {
         let (search, unit, k) = (self.search, self.unit, self.unit.length());

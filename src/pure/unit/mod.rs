@@ -9,6 +9,8 @@
 //! works, and the meaning of a label may never change.
 
 mod peak;
+#[cfg(test)]
+mod planted;
 mod prefix;
 
 use std::fmt;

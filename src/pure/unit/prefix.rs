@@ -62,3 +62,26 @@ fn continuations(peak: Peak, span: usize, depth: usize) -> usize {
         symbols * continuations(peak, span, depth - 1) + continuations(peak, 2 * span, depth - 1)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::{Itertools, repeat_n};
+
+    use super::*;
+    use crate::pure::relabelling::Relabelling;
+
+    #[test]
+    fn the_prefixes_are_the_least_relabellings_of_all_lists() {
+        let depth = 4;
+        for value in 8..=12 {
+            let peak = Peak::Large { value };
+            let group = Relabelling::fixing_below(peak.settled());
+            let is_least = |list: &Vec<usize>| {
+                group.iter().all(|map| list.iter().map(|&v| map.apply(v)).ge(list.iter().copied()))
+            };
+            let lists = repeat_n(0..=value, depth).multi_cartesian_product();
+            let numbered = (0..count(peak, depth)).map(|index| nth(peak, depth, index));
+            itertools::assert_equal(numbered.sorted(), lists.filter(is_least));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Times the pure-period search on one thread: against CaDiCaL, and with each technique off.
+#
+# usage: scripts/pure-benchmark.sh [LENGTH_FOR_CADICAL [LENGTH_FOR_TECHNIQUES]]
+# MEXHUNT names the binary to time (default: target/release/mexhunt).
+set -euo pipefail
+
+mexhunt=${MEXHUNT:-$(dirname "$0")/../target/release/mexhunt}
+short=${1:-13}
+long=${2:-17}
+for tool in "$mexhunt" cadical; do
+    command -v "$tool" >/dev/null || { echo "error: $tool is missing" >&2 && exit 2; }
+done
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# Prints a label and the user CPU time of a command, whose output goes to $work/out.
+measure() {
+    local TIMEFORMAT="%3U s  $1"
+    { time "${@:2}" >"$work/out" 2>&3; } 3>&2 2>&1
+}
+
+# CaDiCaL's status is 10 if there is a counterexample, and 20 if not.
+solve() {
+    cadical -q -n "$1" || [[ $? == [12]0 ]]
+}
+
+expect() {
+    "${@:2}" || { echo "error: $1 changes the answer" >&2 && exit 1; }
+}
+
+echo "Is there a counterexample of length $short?"
+"$mexhunt" pure cnf --length "$short" --counterexamples >"$work/formula.cnf"
+measure mexhunt "$mexhunt" pure list --length "$short" --counterexamples --threads 1 --quiet
+if grep -q fails "$work/out"; then answer=SATISFIABLE; else answer=UNSATISFIABLE; fi
+measure CaDiCaL solve "$work/formula.cnf"
+expect CaDiCaL grep -qx "s $answer" "$work/out"
+
+echo "All periods of length $long"
+list=("$mexhunt" pure list --length "$long" --threads 1 --quiet)
+measure "every technique" "${list[@]}"
+mv "$work/out" "$work/expected"
+for technique in exclusion support counting hall witness multipliers relabelling large-first activity simd; do
+    measure "without $technique" "${list[@]}" --without "$technique"
+    expect "--without $technique" cmp -s "$work/expected" "$work/out"
+done

@@ -1,0 +1,84 @@
+//! Plants known periods that are too long to search for, to see that no rule cuts them.
+//!
+//! The unit that owns a period is worked out here from the documented rule. A longer prefix than
+//! usual then leaves only a few positions to search.
+
+use std::sync::atomic::AtomicBool;
+
+use super::*;
+use crate::pure::relabelling::SMALL;
+use crate::pure::{Search, Technique, is_pure_period, orbit};
+
+const KNOWN: [&str; 7] = [
+    "0 1 2 3 1 3 4 1 3 4 5 3 1 3 2 1 4 2",
+    "1 1 3 4 3 3 3 5 1 2 2 4 7 3 3 3 5 3 1 5 3",
+    "0 1 4 2 8 1 5 2 1 2 1 2 5 1 8 2 4 1 0 1",
+    "0 1 4 3 9 1 5 3 1 3 1 3 5 1 9 3 4 1 0 1",
+    "1 2 1 2 4 3 1 3 8 5 5 8 3 1 3 4 2 1 2 1 1",
+    "10 3 0 1 1 4 0 8 1 7 0 7 1 1 3 5 3 1 1 7 0 7 1 8 0 4 1 1 0 3 10 1",
+    "11 2 0 1 1 4 0 8 1 6 0 6 1 1 2 5 2 1 1 6 0 6 1 8 0 4 1 1 0 2 11 1",
+];
+
+/// The known periods, and their repetitions up to the greatest length.
+fn known() -> impl Iterator<Item = Vec<u64>> {
+    KNOWN.into_iter().flat_map(|text| {
+        let period = text.split(' ').map(|value| value.parse().unwrap()).collect_vec();
+        assert!(is_pure_period(&period), "{text}");
+        (1..=64 / period.len()).map(move |times| period.repeat(times))
+    })
+}
+
+/// The owner of a period, with a prefix of the given depth or else of the usual one.
+fn owner(period: &[u64], depth: Option<usize>) -> Unit {
+    let k = period.len();
+    let largest = *period.iter().max().unwrap() as usize;
+    let peak = Peak::up_to(largest).last().unwrap();
+    let at_peak = (1..=k).filter(|j| peak.values().contains(&(period[j - 1] as usize)));
+    let anchor = at_peak.map(|j| gcd(j, k)).min().unwrap();
+    let block = Block::new(Question::new(k, None).unwrap(), peak, anchor);
+
+    let read = |a: &Vec<u64>| block.reading_order.iter().map(|p| a[(p + k - 1) % k] as usize).collect_vec();
+    let grades = |values: &[usize]| values.iter().map(|&v| *peak.grade(v).start()).collect_vec();
+    let leader = orbit(period).iter().map(read).max_by_key(|v| (grades(v), v.clone())).unwrap();
+    let values = &leader[1..=depth.unwrap_or(block.depth)];
+    let prefix = if largest < SMALL {
+        values.iter().map(|value| value / 2).collect()
+    } else {
+        let relabel = |map: Relabelling| values.iter().map(|&value| map.apply(value)).collect_vec();
+        Relabelling::fixing_below(peak.settled()).into_iter().map(relabel).min().unwrap()
+    };
+    Unit { block: Arc::new(block), prefix }
+}
+
+fn times_found(search: Search, unit: &Unit, period: &Vec<u64>) -> usize {
+    let mut times = 0;
+    let note = |orbit: &[Vec<u64>]| times += usize::from(orbit.contains(period));
+    search.run(unit, &AtomicBool::new(false), note).unwrap();
+    times
+}
+
+#[test]
+fn no_rule_cuts_a_known_period() {
+    for period in known() {
+        let k = period.len();
+        let unit = owner(&period, Some(k / 2));
+        assert_eq!(times_found(Search::default(), &unit, &period), 1, "{unit}");
+
+        let unit = owner(&period, Some(k - 7));
+        for &technique in Technique::ALL {
+            let search = Search::default().without(technique);
+            assert_eq!(times_found(search, &unit, &period), 1, "{unit}, without {technique:?}");
+        }
+    }
+}
+
+#[test]
+fn a_known_period_has_exactly_one_numbered_unit() {
+    for period in known().filter(|period| period.len() < 24) {
+        let owner = owner(&period, None);
+        let Block { peak, depth, size, .. } = *owner.block;
+        let same = (0..size).filter(|&index| prefix::nth(peak, depth, index) == owner.prefix);
+        assert_eq!(same.count(), 1, "{owner}");
+        assert_eq!(times_found(Search::default(), &owner, &period), 1, "{owner}");
+    }
+}
