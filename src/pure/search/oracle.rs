@@ -39,7 +39,9 @@ impl Case {
         };
 
         same(sets.nim_sums(other), &|j| {
-            iproduct!(members(plain[j]), members(other).collect_vec()).fold(0, |sums, (a, b)| sums | 1 << (a ^ b)) & all
+            iproduct!(members(plain[j]), members(other).collect_vec())
+                .fold(0, |sums, (a, b)| sums | 1 << (a ^ b))
+                & all
         });
         let below = Relation::new(|value, smaller| smaller < value);
         same(sets.image(&below), &|j| (1 << plain[j].checked_ilog2().unwrap_or(0)) - 1);
@@ -50,7 +52,10 @@ impl Case {
         sets.sizes().store(&mut sizes);
         let occupied = sets.is_empty().not().bits();
         for (j, set) in plain.iter().enumerate() {
-            assert_eq!((u32::from(sizes[j]), occupied >> j & 1 == 1), (set.count_ones(), *set != 0));
+            assert_eq!(
+                (u32::from(sizes[j]), occupied >> j & 1 == 1),
+                (set.count_ones(), *set != 0)
+            );
         }
 
         let (mut ring, mut mirror) = (Ring::new(k), Mirror::new(k));

@@ -51,9 +51,7 @@ impl<'a> Tree<'a> {
     }
 
     #[inline(always)]
-    fn walk<L: Lanes, const PLANES: usize, const DEMANDED: usize>(
-        mut self,
-    ) -> Result<(), Stopped> {
+    fn walk<L: Lanes, const PLANES: usize, const DEMANDED: usize>(mut self) -> Result<(), Stopped> {
         let (search, unit, k) = (self.search, self.unit, self.unit.length());
         let mut propagator = Propagator::<PLANES, DEMANDED>::new(search, k, self.relaxation);
         let mut activity = Activity::new();

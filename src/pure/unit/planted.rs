@@ -37,7 +37,9 @@ fn owner(period: &[u64], depth: Option<usize>) -> Unit {
     let anchor = at_peak.map(|j| gcd(j, k)).min().unwrap();
     let block = Block::new(Question::new(k, None).unwrap(), peak, anchor);
 
-    let read = |a: &Vec<u64>| block.reading_order.iter().map(|p| a[(p + k - 1) % k] as usize).collect_vec();
+    let read = |a: &Vec<u64>| {
+        block.reading_order.iter().map(|p| a[(p + k - 1) % k] as usize).collect_vec()
+    };
     let grades = |values: &[usize]| values.iter().map(|&v| *peak.grade(v).start()).collect_vec();
     let leader = orbit(period).iter().map(read).max_by_key(|v| (grades(v), v.clone())).unwrap();
     let values = &leader[1..=depth.unwrap_or(block.depth)];
@@ -61,11 +63,12 @@ fn times_found(search: Search, unit: &Unit, period: &Vec<u64>) -> usize {
 fn no_rule_cuts_a_known_period() {
     for period in known() {
         let k = period.len();
-        let unit = owner(&period, Some(k / 2));
+        let unit = owner(&period, Some(k - 13));
         assert_eq!(times_found(Search::default(), &unit, &period), 1, "{unit}");
 
-        let unit = owner(&period, Some(k - 7));
-        for &technique in Technique::ALL {
+        let unit = owner(&period, Some(k - 9));
+        // Without exclusion, even a prefix of halves leaves 2^k sequences.
+        for &technique in Technique::ALL.iter().filter(|&&t| t != Technique::Exclusion) {
             let search = Search::default().without(technique);
             assert_eq!(times_found(search, &unit, &period), 1, "{unit}, without {technique:?}");
         }
