@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cycle::{History, Watch};
-use super::engine::{Engine, Halt, Window};
+use super::engine::{Engine, Halt, LEAST_DEPTH, Window};
 use super::game::MAX_VALUE;
 use super::kernel::Kernel;
 use super::packed::Packed;
@@ -106,7 +106,8 @@ impl Sequence {
             None => (Engine::from_values(moves, method.kernel, first), None),
             Some(Rest { space, end, latest: Packed(latest), history }) => {
                 let depth = first.len();
-                (latest.len() == depth && end >= 2 * depth as u64).then_some(())?;
+                (latest.len() == depth && depth >= LEAST_DEPTH && end >= 2 * depth as u64)
+                    .then_some(())?;
                 let engine =
                     Engine::from_window(moves, method.kernel, Window { space, first, latest, end });
                 history.is_plausible(engine.reach().max(LEAST_WIDTH), depth, end).then_some(())?;
@@ -114,6 +115,8 @@ impl Sequence {
                 (engine, Some(watch))
             }
         };
+        // The run may have been starting again for the sake of the next heap.
+        let method = Method { kept: method.kept.max(snapshot.shown.saturating_add(1)), ..method };
         let mut sequence = Self { engine, watch, shown: snapshot.shown, ..Self::new(game, method) };
         sequence.look_for_period();
         Some(sequence)
@@ -220,7 +223,7 @@ impl Sequence {
         if is_calm(&self.engine) {
             let width = self.engine.reach().max(LEAST_WIDTH);
             self.watch = Some(Watch::new(self.engine.recent(), width));
-            self.engine.forget((end as usize / 8).max(8 * LEAST_WIDTH));
+            self.engine.forget((end as usize / 8).max(LEAST_DEPTH));
             self.look_for_period();
         }
     }

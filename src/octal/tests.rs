@@ -92,18 +92,22 @@ fn long_runs_satisfy_the_definition_at_sampled_heaps() {
 
 #[test]
 fn a_rare_heap_after_forgetting_is_exact() {
-    let game = game(LATE_RARE);
+    // Its last rare heap comes long after the others.
+    let (game, late, end) = (game("0.3154"), 88_232, 150_000);
     let mut sequence = Sequence::new(&game, forgetful(Kernel::fastest()));
     let (mut values, mut restarted) = (Vec::new(), false);
-    while sequence.known() < LATE_END {
-        sequence.step(LATE_END, 1, |_, stretch| values.extend(stretch)).unwrap();
+    while sequence.known() < end {
+        sequence.step(end, 1, |_, stretch| values.extend(stretch)).unwrap();
         restarted |= sequence.known() < sequence.shown();
     }
     assert!(restarted);
-    assert_same(LATE_RARE, &values, &plain(&game, LATE_END));
+    assert_same("whole", &values, &run(&game, Method::default(), end, 1, false).0);
+    assert_same("resumed", &values, &run(&game, forgetful(Kernel::fastest()), end, 2, true).0);
+    let wide = values.iter().map(|&value| u32::from(value)).collect_vec();
+    for heap in late - 50..late + 50 {
+        assert_eq!(definition::next_value(&game, &wide[..heap]), wide[heap]);
+    }
 }
-const LATE_RARE: &str = "0.6";
-const LATE_END: u64 = 1000;
 
 #[test]
 fn forgetting_changes_no_period_summary_or_value() {

@@ -30,6 +30,9 @@ const SHARED_CYCLES: usize = 3000;
 /// Rare heaps are numbered in 32 bits, with room for the counters that a move takes.
 const MOST_KEPT: u64 = (1 << 32) - (1 << 20);
 
+/// The fewest values that can be kept at each end.
+pub(super) const LEAST_DEPTH: usize = witness::LOOKBACK;
+
 /// Why a step added no value.
 pub(super) enum Halt {
     /// The next heap needs values that were forgotten: it is probably a late rare heap.

@@ -21,7 +21,7 @@ pub(super) const CHUNK: usize = 32 * BLOCK;
 /// Witnesses are chosen among the first heaps: at first few, and more if those often fail.
 const CANDIDATES: (usize, usize) = (512, 8192);
 /// How far before a chunk the bitmaps start: past any witness, and a word more.
-const LOOKBACK: usize = (CANDIDATES.1 + MAX_DIGITS).next_multiple_of(64) + 64;
+pub(super) const LOOKBACK: usize = (CANDIDATES.1 + MAX_DIGITS).next_multiple_of(64) + 64;
 /// From this heap on, a witness is the strictly smaller part of its split.
 pub(super) const FIRST_HEAP: u64 = 2 * LOOKBACK as u64;
 /// Words in a value's bitmap. An odd number of cache lines spreads the rows over the cache.
