@@ -1,8 +1,5 @@
 //! Exhaustive search in combinatorial game theory.
 
-// Until every command is in place.
-#![allow(dead_code, unused_imports, unused_macros)]
-
 pub mod nim;
 pub mod octal;
 pub mod pure;
@@ -12,6 +9,8 @@ mod batch;
 pub mod cli;
 mod error;
 mod jobs;
+mod papers;
+mod plot;
 mod report;
 mod verify;
 

@@ -77,12 +77,8 @@ fn sections<'a, 'b>(comparison: &'a Comparison<'b>) -> impl Iterator<Item = &'a 
 fn write_summary(comparison: &Comparison, mut output: Output) -> Result<()> {
     for section in sections(comparison) {
         output.put(format!("{} ({})\n", heading(section[0].change), section.len()))?;
-        for Difference { row, cells, .. } in section.iter().take(SHOWN) {
-            let shown = |cell: &str| if cell.is_empty() { "(blank)" } else { cell }.to_owned();
-            let detail = cells.map_or_else(String::new, |[column, old, new]| {
-                format!(": {column} {} -> {}", shown(old), shown(new))
-            });
-            output.put(format!("  {}\n", printable(&(row.key() + &detail))))?;
+        for difference in section.iter().take(SHOWN) {
+            output.put(format!("  {}\n", printable(&difference.to_string())))?;
         }
         if section.len() > SHOWN {
             output

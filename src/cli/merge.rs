@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Common, Verdict};
+use super::Common;
 use crate::error::Result;
 use crate::report::merge;
 
@@ -16,7 +16,7 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(mut self, common: &Common) -> Result<Verdict> {
+    pub(super) fn run(mut self, common: &Common) -> Result<()> {
         // `part-*` also matches the manifests.
         let all = self.files.clone();
         self.files.retain(|file| {
@@ -25,6 +25,6 @@ impl Args {
         });
         merge(&self.files, common.output()?, common.format)?;
         common.say(format_args!("merged {} shards", self.files.len()));
-        Ok(Verdict::Done)
+        Ok(())
     }
 }

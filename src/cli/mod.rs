@@ -1,12 +1,15 @@
 //! The command line: arguments in, rows out, and no mathematics.
 
 mod diff;
+mod manual;
 mod merge;
 mod nim;
 mod number;
 mod octal;
 mod options;
+mod plot;
 mod pure;
+mod reproduce;
 mod verify;
 
 use std::process::ExitCode;
@@ -27,6 +30,7 @@ use options::Common;
     max_term_width = 100,
     after_help = "\
 Examples:
+  mexhunt reproduce
   mexhunt pure count --length 1..16
   mexhunt octal solve kayles 0.156 --max-heap 10k
   mexhunt nim value --players 3 --passes 1 2 5 5
@@ -44,6 +48,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Reproduce(reproduce::Args),
     #[command(subcommand)]
     Pure(pure::Command),
     #[command(subcommand)]
@@ -53,6 +58,9 @@ enum Command {
     Diff(diff::Args),
     Verify(verify::Args),
     Merge(merge::Args),
+    Plot(plot::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// How a command that ran to its end came out.
@@ -72,7 +80,11 @@ impl Cli {
             Command::Nim(command) => command.run(common).map(|()| Verdict::Done),
             Command::Diff(args) => args.run(common),
             Command::Verify(args) => args.run(common),
-            Command::Merge(args) => args.run(common),
+            Command::Merge(args) => args.run(common).map(|()| Verdict::Done),
+            Command::Reproduce(args) => args.run(common),
+            Command::Plot(args) => args.run(common).map(|()| Verdict::Done),
+            Command::Completions(args) => args.run(common).map(|()| Verdict::Done),
+            Command::Man(args) => args.run(common).map(|()| Verdict::Done),
         }
     }
 }

@@ -60,10 +60,6 @@ impl Ranges {
         &self.0
     }
 
-    pub(crate) fn least(&self) -> u64 {
-        *self.0[0].start()
-    }
-
     pub(crate) fn greatest(&self) -> u64 {
         *self.0[self.0.len() - 1].end()
     }

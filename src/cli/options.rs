@@ -15,7 +15,7 @@ use crate::report::{Format, Output, Report, Shard};
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
 pub(crate) struct Common {
-    /// Write to this file, which is replaced whole or not at all
+    /// Write to this file, replacing it whole or not at all (a folder for reproduce and man)
     #[arg(short, long, global = true, value_name = "FILE")]
     pub(crate) out: Option<PathBuf>,
 

@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::pace::{Pace, Resources};
 use crate::batch::{Batch, Context, Job};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::octal::Sequence;
 use crate::octal::census::{Class, Classes, Finding};
-use crate::report::{cells, or_blank};
 
 /// The cheap pass settles most of the games that will be settled, so that the deep pass has units
 /// of like cost and can estimate its time. It is skipped unless the bound is far above it.
@@ -86,27 +85,6 @@ impl Census {
             Standing::Settled(finding) => Some(finding),
             _ => None,
         }))
-    }
-
-    /// The row of the census report for the roster's game with this number.
-    pub(crate) fn row(
-        &self,
-        number: usize,
-        Finding { period, summary }: Finding,
-    ) -> Result<[String; 9]> {
-        let game = self.classes.roster().game(number);
-        let (class, shift) = game.standard_form().map_err(Error::invalid)?;
-        Ok(cells![
-            game,
-            class,
-            shift,
-            if period.is_some() { "periodic" } else { "open" },
-            or_blank(period.map(|proved| proved.period)),
-            or_blank(period.map(|proved| proved.preperiod)),
-            summary.max_value,
-            self.max_heap,
-            summary.digest(),
-        ])
     }
 }
 

@@ -2,4 +2,5 @@
 
 pub(crate) mod census;
 pub(crate) mod pace;
+pub(crate) mod rows;
 pub(crate) mod tally;

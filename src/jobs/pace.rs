@@ -1,5 +1,8 @@
 //! Drives one long nim-sequence inside a unit: progress, memory, snapshots and stopping.
 
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::batch::Context;
@@ -14,8 +17,16 @@ pub(crate) struct Resources {
     pub(crate) memory: u64,
 }
 
+impl Default for Resources {
+    fn default() -> Self {
+        Self { method: Method::default(), memory: u64::MAX }
+    }
+}
+
 impl Resources {
-    pub(crate) const DEFAULT_MEMORY: u64 = 8_000_000_000;
+    pub(crate) fn keeping_all(self) -> Self {
+        Self { method: self.method.keeping_all(), ..self }
+    }
 
     pub(crate) fn restore(&self, game: &Game, snapshot: Snapshot) -> Result<Sequence> {
         Sequence::restore(game, self.method, snapshot).ok_or_else(|| {
@@ -106,4 +117,39 @@ pub(crate) fn compute(
         pace.step(&mut sequence, |_, _| ())?;
     }
     Ok(sequence)
+}
+
+/// Shows `visit` the values of `heaps`, in stretches that come with their first heap. Beyond a
+/// proof they come from the cycle. For a job that keeps no checkpoint.
+pub(crate) fn stream(
+    context: &Context,
+    resources: &Resources,
+    game: &Game,
+    heaps: RangeInclusive<u64>,
+    mut visit: impl FnMut(u64, &[u16]) -> Result<()> + Send,
+) -> Result<()> {
+    const STRETCH: u64 = 1 << 14;
+    let (first, end) = (*heaps.start(), heaps.end().saturating_add(1));
+    let mut sequence = Sequence::new(game, resources.method);
+    let pace = Pace::new(context, resources, &sequence, end);
+    while pace.goes_on(&sequence, || ())? {
+        let mut visited = Ok(());
+        pace.step(&mut sequence, |heap, values| {
+            let skipped = first.saturating_sub(heap);
+            if visited.is_ok() && skipped < values.len() as u64 {
+                visited = visit(heap + skipped, &values[skipped as usize..]);
+            }
+        })?;
+        visited?;
+    }
+    let rest = sequence.known().max(first);
+    let mut cycle = sequence.cycle_from(rest);
+    for heap in (rest..end).step_by(STRETCH as usize) {
+        if context.must_stop() {
+            return Err(context.interruption());
+        }
+        context.reached((heap - first) as f64 / (end - first) as f64);
+        visit(heap, &cycle.by_ref().take(STRETCH.min(end - heap) as usize).collect_vec())?;
+    }
+    Ok(())
 }

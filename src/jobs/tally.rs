@@ -8,7 +8,6 @@ use super::pace::{Pace, Resources};
 use crate::batch::{Context, Job};
 use crate::error::Result;
 use crate::octal::{Game, Sequence, Snapshot, Tally};
-use crate::report::cells;
 
 pub(crate) struct Tallies {
     pub(crate) games: Vec<Game>,
@@ -28,20 +27,6 @@ pub(crate) struct Outcome {
 struct State {
     sequence: Snapshot,
     tally: Tally,
-}
-
-impl Tallies {
-    /// The rows of the histogram report for one of the games.
-    pub(crate) fn histogram_rows(
-        &self,
-        game: usize,
-        tally: &Tally,
-    ) -> impl Iterator<Item = [String; 7]> {
-        let (game, first, last) = (&self.games[game], self.heaps.start(), self.heaps.end());
-        tally.histogram().map(move |(value, at)| {
-            cells![game, first, last, value, at.count, at.first_heap, at.last_heap]
-        })
-    }
 }
 
 impl Job for Tallies {

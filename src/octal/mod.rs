@@ -40,7 +40,7 @@ pub(crate) use sequence::{Method, Sequence, Snapshot};
 pub use solution::{Move, Solution};
 pub(crate) use space::Space;
 pub(crate) use summary::Summary;
-pub(crate) use tally::Tally;
+pub(crate) use tally::{Occurrences, Tally};
 
 /// Why a game cannot be read or computed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

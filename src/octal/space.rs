@@ -15,7 +15,7 @@ pub(crate) struct Space {
 }
 
 /// How many even and how many odd heaps have each value.
-pub(super) type Counts = [[u64; 2]];
+pub(crate) type Counts = [[u64; 2]];
 
 impl Space {
     /// A mask in hexadecimal (`0x1ee`), binary (`0b110`) or decimal.
@@ -34,7 +34,7 @@ impl Space {
     }
 
     /// The space with the fewest rare heaps. Ties go to the least mask, then to no phase.
-    pub(super) fn sparsest(counts: &Counts, phase: Option<u8>) -> Self {
+    pub(crate) fn sparsest(counts: &Counts, phase: Option<u8>) -> Self {
         let size = counts.len().next_power_of_two();
         // Each transform holds, for every mask, the rare heaps less the common ones.
         let [even, odd] = [0, 1].map(|parity| {
@@ -61,9 +61,13 @@ impl Space {
             counts[usize::from(value)][heap % 2] += 1;
         }
         let space = Self::sparsest(&counts, phase(moves));
+        (space, space.rare_count(&counts) as usize)
+    }
+
+    pub(crate) fn rare_count(self, counts: &Counts) -> u64 {
         let cells = itertools::iproduct!(0..counts.len(), 0..2);
-        let rare = cells.filter(|&(value, parity)| space.is_rare(value as u16, parity as u64));
-        (space, rare.map(|(value, parity)| counts[value][parity] as usize).sum())
+        let rare = cells.filter(|&(value, parity)| self.is_rare(value as u16, parity as u64));
+        rare.map(|(value, parity)| counts[value][parity]).sum()
     }
 
     /// Drops the mask's lowest bit from a value. That commutes with xor, and keeps the order of

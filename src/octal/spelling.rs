@@ -91,6 +91,16 @@ fn split(values: &str) -> Result<Rule, String> {
     }
 }
 
+impl Game {
+    /// The name for a title, in which a long list of digits or values is cut short.
+    pub(crate) fn short_name(&self) -> String {
+        match self.to_string() {
+            name if name.len() > 30 => format!("{}...", &name[..27]),
+            name => name,
+        }
+    }
+}
+
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.0 {

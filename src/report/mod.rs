@@ -3,6 +3,7 @@
 mod cell;
 pub(crate) mod diff;
 mod format;
+mod index;
 pub(crate) mod kind;
 mod merge;
 mod output;

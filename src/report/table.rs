@@ -1,13 +1,11 @@
 //! A report read back into memory, with every cell in its canonical spelling.
 
 use std::fmt::Display;
-use std::hash::{BuildHasher, Hash, Hasher};
 use std::path::Path;
 
-use hashbrown::hash_table::Entry;
-use hashbrown::{DefaultHashBuilder, HashTable};
 use itertools::Itertools;
 
+use super::index::Index;
 use super::kind::Kind;
 use super::sheet::{Sheet, column_name};
 use super::{cell, shard};
@@ -51,12 +49,23 @@ impl Table {
         Ok((old?, new?))
     }
 
-    /// Reads text as a report of a known kind. `name` stands for it in messages.
-    pub(crate) fn parse(name: String, text: String, kind: &'static Kind) -> Result<Self> {
-        Self::new(&Sheet::parse(name, text)?, kind)
+    pub(crate) fn read_as(path: &Path, kind: &'static Kind) -> Result<Self> {
+        Self::new(&Sheet::read(path)?, kind)
     }
 
-    /// Like [`Table::parse`], but text with no header is the kind's first column, a cell a line.
+    /// A table of rows that have every column. `name` stands for it in messages.
+    pub(crate) fn from_rows(name: &str, kind: &'static Kind, rows: &[Vec<String>]) -> Result<Self> {
+        let headers = kind.columns.iter().map(|column| column.name.to_owned()).collect_vec();
+        let mut table = Self::empty(name, kind, &headers);
+        for (line, row) in (2..).zip(rows) {
+            table
+                .push(&row.iter().collect(), &headers, line)
+                .map_err(|cause| table.error(line, cause))?;
+        }
+        Ok(table)
+    }
+
+    /// Reads text as this kind. Text with no header is the kind's first column, a cell a line.
     pub(crate) fn parse_listing(name: String, text: String, kind: &'static Kind) -> Result<Self> {
         Self::new(
             &Sheet::with_header(name, text).unwrap_or_else(|sheet| sheet.into_listing(kind)),
@@ -64,20 +73,25 @@ impl Table {
         )
     }
 
-    fn new(sheet: &Sheet, kind: &'static Kind) -> Result<Self> {
-        let headers = &sheet.headers;
-        let is_known = |header: &&String| kind.column(header).is_some();
+    fn empty(name: &str, kind: &'static Kind, headers: &[String]) -> Self {
         let source = |name| headers.iter().position(|header| header == name);
-        let others = headers.iter().filter(|header| !header.is_empty() && !is_known(header));
-        let mut table = Self {
-            name: sheet.name.clone(),
+        let others =
+            headers.iter().filter(|header| !header.is_empty() && kind.column(header).is_none());
+        Self {
+            name: name.to_owned(),
             kind,
             sources: kind.columns.iter().map(|column| source(column.name)).collect(),
             other_headers: others.cloned().collect(),
             text: String::new(),
             starts: vec![0],
             lines: Vec::new(),
-        };
+        }
+    }
+
+    fn new(sheet: &Sheet, kind: &'static Kind) -> Result<Self> {
+        let headers = &sheet.headers;
+        let mut table = Self::empty(&sheet.name, kind, headers);
+        let is_known = |header: &&String| kind.column(header).is_some();
         if let Some(twice) = headers.iter().filter(is_known).duplicates().next() {
             return Err(table.error(sheet.header_line, format_args!("two columns are `{twice}`")));
         }
@@ -169,7 +183,7 @@ impl Table {
             .map(drop)
     }
 
-    pub(super) fn row(&self, index: usize) -> Row<'_> {
+    pub(crate) fn row(&self, index: usize) -> Row<'_> {
         Row { table: self, index }
     }
 
@@ -234,62 +248,6 @@ impl<'a> Row<'a> {
     }
 }
 
-/// Finds a table's rows by some of their key columns.
-pub(super) struct Index<'a> {
-    table: &'a Table,
-    keys: Vec<usize>,
-    hasher: DefaultHashBuilder,
-    rows: HashTable<usize>,
-}
-
-impl<'a> Index<'a> {
-    pub(super) fn new(table: &'a Table, keys: Vec<usize>) -> Result<Self> {
-        let hasher = DefaultHashBuilder::default();
-        let mut index = Self { table, keys, hasher, rows: HashTable::new() };
-        let mut rows = HashTable::with_capacity(table.lines.len());
-        for row in table.rows() {
-            let rehash = |&other: &usize| index.hash(table.row(other));
-            match rows.entry(index.hash(row), |&other| index.matches(row, other), rehash) {
-                Entry::Vacant(slot) => drop(slot.insert(row.index)),
-                Entry::Occupied(slot) => return Err(index.repeated(table.row(*slot.get()), row)),
-            }
-        }
-        index.rows = rows;
-        Ok(index)
-    }
-
-    fn repeated(&self, first: Row, second: Row) -> Error {
-        match self.table.kind.keys().find(|&key| first.cell(key) != second.cell(key)) {
-            None => second.error(format_args!(
-                "the key {} is repeated from line {}",
-                second.key(),
-                first.line()
-            )),
-            Some(key) => second.error(format_args!(
-                "only `{}` tells this row from line {}, and the other file lacks that column",
-                self.table.kind.columns[key].name,
-                first.line()
-            )),
-        }
-    }
-
-    fn hash(&self, row: Row) -> u64 {
-        let mut hasher = self.hasher.build_hasher();
-        self.keys.iter().for_each(|&key| row.cell(key).hash(&mut hasher));
-        hasher.finish()
-    }
-
-    fn matches(&self, row: Row, own: usize) -> bool {
-        self.keys.iter().all(|&key| row.cell(key) == self.table.row(own).cell(key))
-    }
-
-    /// The row with the same key as `row`, which may come from another table of the same kind.
-    pub(super) fn find(&self, row: Row) -> Option<Row<'a>> {
-        let found = self.rows.find(self.hash(row), |&own| self.matches(row, own));
-        found.map(|&own| self.table.row(own))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -298,7 +256,7 @@ mod tests {
     use crate::report::kind::OCTAL_CENSUS;
 
     fn read(text: &str) -> Result<Vec<(String, Option<u64>)>> {
-        let table = Table::parse("f.csv".into(), text.into(), &OCTAL_CENSUS)?;
+        let table = Table::parse_listing("f.csv".into(), text.into(), &OCTAL_CENSUS)?;
         table.require_unique_keys()?;
         Ok(table.rows().map(|row| (row.text("code").into(), row.number("max_heap"))).collect())
     }

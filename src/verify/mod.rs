@@ -4,6 +4,7 @@ mod audit;
 mod nim;
 mod octal;
 mod plain_sequence;
+mod pure;
 
 use crate::error::{Error, Result};
 use crate::report::Table;
@@ -16,10 +17,8 @@ pub(crate) fn verify(table: &Table, budget: u64) -> Result<Audit> {
     match table.kind().name {
         name if name.starts_with("octal") => octal::verify(table, &mut audit)?,
         name if name.starts_with("nim") => nim::verify(table, &mut audit)?,
-        "claims" => {
-            return Err(Error::invalid("claims are rechecked by `mexhunt reproduce --check DIR`"));
-        }
-        _ => audit.did_not_check("anything"),
+        name if name.starts_with("pure") => pure::verify(table, &mut audit)?,
+        _ => return Err(Error::invalid("claims are rechecked by `mexhunt reproduce --check DIR`")),
     }
     Ok(audit)
 }

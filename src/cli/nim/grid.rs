@@ -5,8 +5,9 @@ use itertools::Itertools;
 use crate::cli::Common;
 use crate::cli::number::Ranges;
 use crate::error::Result;
+use crate::jobs::rows;
 use crate::nim::{self, Grid, Solution};
-use crate::report::{cells, kind, spaced};
+use crate::report::kind;
 
 /// The values that occur in Small Nim for each number of piles, players and passes
 #[derive(clap::Args)]
@@ -45,13 +46,7 @@ impl Args {
             for (players, grid) in self.players.iter().zip(&mut grids) {
                 grid.set_piles(piles)?;
                 for passes in self.passes.iter() {
-                    let cell = grid.cell(passes);
-                    let theorem = match cell.theorem {
-                        None => "none".to_owned(),
-                        Some(theorem) if cell.holds => theorem.to_string(),
-                        Some(theorem) => format!("contradicts {theorem}"),
-                    };
-                    report.row(&cells![piles, players, passes, spaced(cell.values), theorem])?;
+                    report.row(&rows::nim_cell(piles, players, passes, grid.cell(passes)))?;
                 }
             }
         }

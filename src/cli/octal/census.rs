@@ -8,7 +8,7 @@ use super::Engine;
 use crate::cli::options::ShardedRun;
 use crate::cli::{Common, number};
 use crate::error::{Error, Result};
-use crate::jobs::census;
+use crate::jobs::{census, rows};
 use crate::octal::Game;
 use crate::octal::census::{Classes, Roster};
 use crate::report::kind::OCTAL_CENSUS;
@@ -113,7 +113,7 @@ impl Search {
             if !is_sorted {
                 report.place_next_row(number);
             }
-            report.row(&census.row(number, finding)?)?;
+            report.row(&rows::census(&census.classes.roster().game(number), finding, max_heap)?)?;
             *(if finding.period.is_some() { &mut periodic } else { &mut open }) += 1;
         }
         report.finish()?;

@@ -86,13 +86,16 @@ struct Heaps {
 
 impl Heaps {
     fn range(&self) -> Result<RangeInclusive<u64>> {
-        let Self { min_heap, max_heap } = *self;
-        if min_heap > max_heap {
-            Err(Error::Invalid(format!("--min-heap {min_heap} is above --max-heap {max_heap}")))
-        } else if max_heap == u64::MAX {
-            Err(Error::invalid("--max-heap is at most 2^64 - 2 here, so that every count fits"))
-        } else {
-            Ok(min_heap..=max_heap)
-        }
+        heap_range(self.min_heap, self.max_heap)
+    }
+}
+
+pub(super) fn heap_range(min_heap: u64, max_heap: u64) -> Result<RangeInclusive<u64>> {
+    if min_heap > max_heap {
+        Err(Error::Invalid(format!("--min-heap {min_heap} is above --max-heap {max_heap}")))
+    } else if max_heap == u64::MAX {
+        Err(Error::invalid("--max-heap is at most 2^64 - 2 here, so that every count fits"))
+    } else {
+        Ok(min_heap..=max_heap)
     }
 }

@@ -3,7 +3,7 @@
 use super::Engine;
 use crate::cli::{Common, number};
 use crate::error::{Error, Result};
-use crate::jobs::pace::{Resources, compute};
+use crate::jobs::pace::compute;
 use crate::octal::{self, Game, Move, Solution};
 use crate::report::kind::OCTAL_PLAY;
 use crate::report::{cells, spaced};
@@ -48,8 +48,7 @@ impl Play {
         let max_heap =
             self.max_heap.unwrap_or(if largest <= COMPUTED { largest } else { SEARCHED });
         let mut report = common.report(&OCTAL_PLAY)?;
-        let resources = self.engine.resources();
-        let resources = Resources { method: resources.method.keeping_all(), ..resources };
+        let resources = self.engine.resources().keeping_all();
         let mut has_more = false;
         common.batch()?.run_single(&self.game.to_string(), |context| {
             let solution = Solution::from_sequence(&compute(

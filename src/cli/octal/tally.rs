@@ -7,6 +7,7 @@ use super::{Engine, Heaps};
 use crate::cli::Common;
 use crate::cli::options::{LongRun, ShardedRun};
 use crate::error::{Error, Result};
+use crate::jobs::rows;
 use crate::jobs::tally::Tallies;
 use crate::octal::{Game, Space};
 use crate::report::kind::{OCTAL_HISTOGRAM, OCTAL_STATS};
@@ -33,10 +34,11 @@ impl Histogram {
         let question = format!("octal histogram {} --min-heap {}", self.game, heaps.start());
         let job = Tallies { games: vec![self.game], heaps, resources: self.engine.resources() };
         self.long.batch(common, &question)?.run(
-            &job.games[0].to_string(),
+            &job.games[0].short_name(),
             &job,
             |game, outcome| {
-                job.histogram_rows(game, &outcome.tally).try_for_each(|row| report.row(&row))
+                rows::histogram(&job.games[game], &job.heaps, &outcome.tally)
+                    .try_for_each(|row| report.row(&row))
             },
         )?;
         report.finish()

@@ -4,8 +4,8 @@ use super::{Engine, Heaps};
 use crate::batch::Context;
 use crate::cli::{Common, number};
 use crate::error::{Error, Result};
-use crate::jobs::pace::{Pace, compute};
-use crate::octal::{self, Game, Sequence};
+use crate::jobs::pace::{compute, stream};
+use crate::octal::{self, Game};
 use crate::report::Report;
 use crate::report::kind::{OCTAL_PERIOD, OCTAL_VALUES};
 
@@ -37,24 +37,13 @@ impl Values {
         }
         let mut rows = Rows::new(common.report(&OCTAL_VALUES)?, &self.game);
         let resources = self.engine.resources();
-        common.batch()?.run_single(&self.game.to_string(), |context| {
-            let mut sequence = Sequence::new(&self.game, resources.method);
-            let pace = Pace::new(context, &resources, &sequence, last + 1);
-            while pace.goes_on(&sequence, || ())? {
-                let mut written = Ok(());
-                pace.step(&mut sequence, |heap, values| {
-                    let mut wanted = (heap..)
-                        .zip(values.iter().copied())
-                        .skip(first.saturating_sub(heap) as usize);
-                    if written.is_ok() {
-                        written =
-                            wanted.try_for_each(|(heap, value)| rows.write(heap, value, None));
-                    }
-                })?;
-                written?;
-            }
-            let rest = sequence.known().max(first);
-            rows.write_all(context, (rest..=last).zip(sequence.cycle_from(rest)), None)
+        common.batch()?.run_single(&self.game.short_name(), |context| {
+            stream(context, &resources, &self.game, first..=last, |heap, values| {
+                values
+                    .iter()
+                    .zip(heap..)
+                    .try_for_each(|(&value, heap)| rows.write(heap, value, None))
+            })
         })?;
         rows.report.finish()
     }
@@ -80,7 +69,7 @@ impl Period {
         let Self { game, max_heap, engine } = self;
         let mut rows = Rows::new(common.report(&OCTAL_PERIOD)?, &game);
         let mut summary = String::new();
-        common.batch()?.run_single(&game.to_string(), |context| {
+        common.batch()?.run_single(&game.short_name(), |context| {
             let sequence = compute(context, &engine.resources(), &game, max_heap)?;
             let Some(proved @ octal::Period { period, preperiod }) = sequence.period() else {
                 return Err(Error::Invalid(format!(

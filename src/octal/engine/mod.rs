@@ -16,7 +16,6 @@ use super::space::Space;
 use dense::{Dense, Position};
 use guess::Guesser;
 use rare::Rare;
-pub(super) use replay::Replay;
 use store::Store;
 use witness::{BLOCK, CHUNK, Claim, Verifier};
 

@@ -4,8 +4,8 @@ mod census;
 
 use itertools::Itertools;
 
+use super::index::Index;
 use super::kind::{Column, Kind, OCTAL_CENSUS, Type, fact, key};
-use super::table::Index;
 use super::{Row, Table};
 use crate::error::{Error, Result};
 
@@ -54,6 +54,15 @@ pub(crate) struct Difference<'a> {
     pub(crate) row: Row<'a>,
     /// The column with its old and new cells, unless the whole row is on one side only.
     pub(crate) cells: Option<[&'a str; 3]>,
+}
+
+impl std::fmt::Display for Difference<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.row.key())?;
+        let Some([column, old, new]) = self.cells else { return Ok(()) };
+        let [old, new] = [old, new].map(|cell| if cell.is_empty() { "(blank)" } else { cell });
+        write!(f, ": {column} {old} -> {new}")
+    }
 }
 
 pub(crate) struct Comparison<'a> {

@@ -1,0 +1,113 @@
+//! Times mexhunt beside ogsolve, and checks that they agree.
+//!
+//! ```text
+//! cargo bench --bench ogsolve                       the standard cases
+//! cargo bench --bench ogsolve -- 0.6:5000000 ...    other games, each to a heap
+//! ```
+//!
+//! It installs ogsolve under `target/`, built for this CPU. Times are of whole processes.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use itertools::Itertools;
+use mexhunt::octal::{Game, Solution};
+
+const VERSION: &str = "0.0.7";
+const METHODS: [&str; 5] = ["rc", "rcs", "rc2", "rc2s", "naive"];
+/// A game that is proved sooner stops at its proof, in both tools.
+const CASES: [&str; 6] = [
+    "0.6:10000000",
+    "0.376:5000000",
+    "0.167:50000000",
+    "0.354:21000000",
+    "0.104:50000000",
+    "0.007:262144",
+];
+/// Each method gets a trial on a twentieth of the heaps, and on no more than this.
+const TRIAL_HEAPS: u64 = 100_000;
+
+fn install() -> PathBuf {
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("ogsolve");
+    let binary = root.join("bin/ogsolve");
+    if !binary.exists() {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["install", "ogsolve", "--version", VERSION, "--root"]).arg(&root);
+        cargo.env_remove("CARGO_TARGET_DIR").env("RUSTFLAGS", "-C target-cpu=native");
+        assert!(cargo.status().unwrap().success(), "ogsolve could not be installed");
+    }
+    binary
+}
+
+/// The seconds that a program takes, and its stdout.
+fn timed(program: &Path, arguments: &str) -> (f64, String) {
+    let start = Instant::now();
+    let output = Command::new(program).args(arguments.split(' ')).output().unwrap();
+    assert!(output.status.success(), "{arguments}");
+    (start.elapsed().as_secs_f64(), String::from_utf8(output.stdout).unwrap())
+}
+
+/// The word after `label`.
+fn field<'a>(text: &'a str, label: &str) -> Option<&'a str> {
+    text.split_once(label)?.1.split_whitespace().next()
+}
+
+/// Fletcher's 32-bit checksum, which is what ogsolve prints for its values.
+fn fletcher(values: impl Iterator<Item = u32>) -> u32 {
+    let (low, high) = values.fold((0, 0), |(low, high), value| {
+        let low = (low + value) % 65535;
+        (low, (high + low) % 65535)
+    });
+    high << 16 | low
+}
+
+fn compare(ogsolve: &Path, code: &str, max_heap: u64) {
+    let game: Game = code.parse().unwrap();
+    let solution = Solution::new(&game, max_heap).unwrap();
+    let last = solution.period().map_or(max_heap, |period| game.proof_heap(period));
+    let values = || (0..=last).map(|heap| solution.value(heap).unwrap());
+
+    let trial = |method: &str| {
+        timed(ogsolve, &format!("{code} -m {method} -n {}", (last / 20).min(TRIAL_HEAPS))).0
+    };
+    let (_, method) = METHODS
+        .map(|method| (trial(method), method))
+        .into_iter()
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .unwrap();
+    let (theirs, summary) = timed(ogsolve, &format!("{code} -m {method} -n {last}"));
+    let checksum = u32::from_str_radix(field(&summary, "checksum:").unwrap(), 16).unwrap();
+    assert_eq!(checksum, fletcher(values()), "the values of {code} differ");
+    let number = |label| field(&summary, label).map(|number| number.parse::<u64>().unwrap());
+    let period = solution.period().map(|proved| (proved.period, proved.preperiod));
+    assert_eq!(number("period of length").zip(number("pre-period")), period, "{code}");
+
+    // The timed runs must have computed those same values.
+    let count = period.map_or(last + 1, |(period, preperiod)| period + preperiod) as usize;
+    let bytes = values().take(count).flat_map(|value| (value as u16).to_le_bytes()).collect_vec();
+    let digest = format!(",x{:08x}\n", crc32fast::hash(&bytes));
+    let ours = ["--threads 1", "--threads 2", "--threads 1 --kernel portable"].map(|flags| {
+        let mexhunt = Path::new(env!("CARGO_BIN_EXE_mexhunt"));
+        let (seconds, report) =
+            timed(mexhunt, &format!("octal solve {code} --max-heap {last} {flags}"));
+        assert!(report.ends_with(&digest), "{report}");
+        format!("{seconds:.2} s, {:.1}x", theirs / seconds)
+    });
+    println!("| {code} | {last} | {theirs:.2} s ({method}) | {} |", ours.join(" | "));
+}
+
+fn main() {
+    let ogsolve = install();
+    let given =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect_vec();
+    let cases = if given.is_empty() { CASES.map(String::from).to_vec() } else { given };
+    println!(
+        "| Game | Last heap | ogsolve {VERSION} | 1 thread | 2 threads | Portable, 1 thread |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- |");
+    for case in cases {
+        let (code, max_heap) = case.split_once(':').expect("a case is CODE:HEAP");
+        compare(&ogsolve, code, max_heap.parse().expect("a heap is a number"));
+    }
+}

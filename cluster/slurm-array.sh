@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# One shard of a mexhunt command in each task of a Slurm job array.
+#
+#   sbatch --array=0-99 --time=8:00:00 --cpus-per-task=4 cluster/slurm-array.sh \
+#       FOLDER 100 pure count --length 24
+#   mexhunt merge FOLDER/part-*.csv --out counts.csv
+#
+# The arguments are a folder that every node can reach, the number of shards, and the command.
+# A task that is requeued, preempted or submitted again continues from its checkpoint. Shortly
+# before its time runs out, it saves and requeues itself.
+#
+#SBATCH --job-name=mexhunt
+#SBATCH --requeue
+#SBATCH --open-mode=append
+#SBATCH --signal=B:USR1@120
+set -euo pipefail
+
+if (($# < 3)) || [[ -z ${SLURM_ARRAY_TASK_ID:-} ]]; then
+    echo "usage: sbatch --array=0-LAST slurm-array.sh FOLDER SHARDS COMMAND..." >&2
+    exit 2
+fi
+folder=$1 shards=$2 shard=$SLURM_ARRAY_TASK_ID
+shift 2
+mkdir -p "$folder"
+
+"${MEXHUNT:-mexhunt}" "$@" --shard "$shard/$shards" --threads "${SLURM_CPUS_PER_TASK:-1}" \
+    --checkpoint "$folder/checkpoint-$shard" --out "$folder/part-$shard.csv" &
+search=$!
+
+out_of_time=false
+trap 'out_of_time=true; kill -TERM "$search" 2>/dev/null || true' USR1
+trap 'kill -TERM "$search" 2>/dev/null || true' TERM
+
+# A signal ends `wait` early, while the search is still saving.
+while kill -0 "$search" 2>/dev/null; do
+    wait "$search" || true
+done
+status=0
+wait "$search" || status=$?
+
+if ((status == 3)) && $out_of_time; then
+    scontrol requeue "${SLURM_ARRAY_JOB_ID}_$shard"
+fi
+exit "$status"

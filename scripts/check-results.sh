@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Makes again each file that results/README.md calls quick, and compares the bytes.
+set -euo pipefail
+cd "$(dirname "$0")/../results"
+mexhunt=${MEXHUNT:-../target/release/mexhunt}
+
+checked=0
+while IFS='|' read -r _ file command cost _; do
+    [[ ${cost// /} == quick ]] || continue
+    read -ra words <<<"${command//\`/}"
+    "$mexhunt" --quiet "${words[@]:1}" </dev/null | cmp - "${file//[\` ]/}"
+    checked=$((checked + 1))
+done <README.md
+echo "$checked stored results are up to date"
+((checked > 0))

@@ -1,0 +1,91 @@
+#!/usr/bin/env bash
+# Runs cluster/slurm-array.sh on a one-node Slurm that listens on loopback, requeues its tasks in
+# both ways, and compares the merged shards with an unsharded run.
+#
+# It needs root, and Debian's slurmctld, slurmd, slurm-client and munge.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+export MEXHUNT=${MEXHUNT:-$root/target/release/mexhunt}
+work=$(mktemp -d)
+chmod 755 "$work"
+cd "$work"
+daemons=()
+
+finish() {
+    local status=$?
+    ((status == 0)) || tail -n 20 ./*.log ./*.out >&2 || true
+    timeout 5 scancel --name=mexhunt 2>/dev/null || true
+    kill "${daemons[@]}" 2>/dev/null || true
+    wait
+    rm -rf "$work"
+}
+trap finish EXIT
+
+# Repeats a command until it succeeds, for at most two minutes.
+await() {
+    for _ in $(seq 600); do
+        "$@" >/dev/null 2>&1 && return
+        sleep 0.2
+    done
+    echo "gave up waiting for: $*" >&2
+    exit 1
+}
+
+export SLURM_CONF=$work/slurm.conf
+cat >"$SLURM_CONF" <<CONF
+ClusterName=test
+SlurmctldHost=$(hostname -s)(127.0.0.1)
+SlurmctldPort=16817
+SlurmdPort=16818
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser=root
+AuthInfo=socket=$work/munge.socket,cred_expire=5
+StateSaveLocation=$work/state
+SlurmdSpoolDir=$work/spool
+SlurmctldPidFile=$work/slurmctld.pid
+SlurmdPidFile=$work/slurmd.pid
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+JobAcctGatherType=jobacct_gather/none
+MpiDefault=none
+MailProg=/bin/true
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=sched_interval=1,batch_sched_delay=0
+SlurmdParameters=config_overrides
+ReturnToService=2
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
+PartitionName=test Nodes=localhost Default=YES
+CONF
+mkdir state spool
+(umask 077 && head -c 128 /dev/urandom >munge.key)
+
+munged --foreground --force --key-file="$work/munge.key" --socket="$work/munge.socket" \
+    --pid-file="$work/munged.pid" --seed-file="$work/munged.seed" >munged.log 2>&1 &
+daemons+=($!)
+await test -S munge.socket
+slurmctld -D >slurmctld.log 2>&1 &
+daemons+=($!)
+slurmd -D -N localhost >slurmd.log 2>&1 &
+daemons+=($!)
+is_idle() { [[ $(sinfo --noheader --format=%T) == idle ]]; }
+await is_idle
+
+question=(octal census --digits 3 --lead "0,4" --max-heap 28000)
+job=$(sbatch --parsable --array=0-1 "$root/cluster/slurm-array.sh" parts 2 "${question[@]}")
+
+# Task 0 is requeued from outside, as by preemption. Task 1 gets the warning of its time limit.
+await test -s parts/checkpoint-0/units -a -s parts/checkpoint-1/units
+scontrol requeue "${job}_0"
+scancel --batch --signal=USR1 "${job}_1"
+for task in 0 1; do
+    await grep -q "the work is saved" "slurm-${job}_$task.out"
+done
+
+is_done() { [[ -z $(squeue --noheader) && -f parts/part-0.csv && -f parts/part-1.csv ]]; }
+await is_done
+"$MEXHUNT" merge parts/part-*.csv --out merged.csv
+"$MEXHUNT" "${question[@]}" --out whole.csv
+cmp merged.csv whole.csv
+echo "Slurm: both tasks were requeued, and their shards merge into the unsharded report"

@@ -1,0 +1,88 @@
+//! A published statement beside the computed one. The verdict comes from comparing them.
+
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Verdict {
+    Confirmed,
+    /// The paper is wrong, in the way that is known.
+    Erratum,
+    /// The paper left it open, and it has been settled in the way that is known.
+    Superseded,
+    NotChecked,
+    /// The computation agrees neither with the paper nor with a known correction.
+    Mismatch,
+}
+
+impl Verdict {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Confirmed, Self::Erratum, Self::Superseded, Self::NotChecked, Self::Mismatch];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Confirmed => "confirmed",
+            Self::Erratum => "erratum",
+            Self::Superseded => "superseded",
+            Self::NotChecked => "not-checked",
+            Self::Mismatch => "mismatch",
+        }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Claim {
+    pub(crate) published: String,
+    pub(crate) computed: String,
+    pub(crate) verdict: Verdict,
+    pub(crate) note: String,
+}
+
+impl Claim {
+    pub(super) fn compare(published: impl Display, computed: impl Display) -> Self {
+        let (published, computed) = (published.to_string(), computed.to_string());
+        let verdict = if published == computed { Verdict::Confirmed } else { Verdict::Mismatch };
+        Self { published, computed, verdict, note: String::new() }
+    }
+
+    pub(super) fn not_checked(published: impl Display, computed: impl Display) -> Self {
+        Self { verdict: Verdict::NotChecked, ..Self::compare(published, computed) }
+    }
+
+    /// The paper is known to be wrong, and this is what the computation must give instead.
+    pub(super) fn erratum(self, corrected: impl Display) -> Self {
+        self.expect(Verdict::Erratum, &corrected.to_string())
+    }
+
+    /// The question has been settled, and this is what the computation must give.
+    pub(super) fn superseded(self, answer: impl Display) -> Self {
+        self.expect(Verdict::Superseded, &answer.to_string())
+    }
+
+    /// Agreeing with a statement that is known to be false is a mismatch too.
+    fn expect(self, verdict: Verdict, expected: &str) -> Self {
+        Self {
+            verdict: if self.computed == expected { verdict } else { Verdict::Mismatch },
+            ..self
+        }
+    }
+
+    pub(super) fn note(self, note: impl Display) -> Self {
+        Self { note: note.to_string(), ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_known_correction_excuses_a_disagreement() {
+        assert_eq!(Claim::compare(50, 50).verdict, Verdict::Confirmed);
+        assert_eq!(Claim::compare(50, 51).verdict, Verdict::Mismatch);
+        let verdicts =
+            [50, 51, 52].map(|computed| Claim::compare(50, computed).erratum(51).verdict);
+        assert_eq!(verdicts, [Verdict::Mismatch, Verdict::Erratum, Verdict::Mismatch]);
+    }
+}

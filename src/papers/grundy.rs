@@ -1,0 +1,82 @@
+//! The rare values of Grundy's game.
+
+use super::{Claim, Findings, Topic, table};
+use crate::batch::Context;
+use crate::error::{Error, Result};
+use crate::jobs::pace::{Resources, stream};
+use crate::octal::Space;
+use crate::report::cells;
+use crate::report::kind::OCTAL_VALUES;
+
+pub(super) static START: Topic = Topic {
+    name: "grundy-start",
+    cost: 0.5,
+    claims: &["grundy-1272nd-rare", "grundy-next-rare"],
+    tables: &[],
+    figures: &[],
+    compute: start,
+};
+
+pub(super) static LONG: Topic = Topic {
+    name: "grundy-to-50m",
+    cost: 25.0,
+    claims: &["grundy-none-to-10m", "grundy-late-count", "grundy-late-rare", "grundy-11-billion"],
+    tables: &[("grundy-late-rare-values", &OCTAL_VALUES)],
+    figures: &[],
+    compute: long,
+};
+
+/// The heaps from 1 whose value has an even number of ones, the units digit aside.
+fn rare_heaps(context: &Context, max_heap: u64) -> Result<Vec<(u64, u16)>> {
+    let (game, space) =
+        ("grundy".parse().map_err(Error::invalid)?, Space { mask: !1, phase: None });
+    // Late rare heaps are expected, and with every value at hand they need no second start.
+    let resources = Resources::default().keeping_all();
+    let mut rare = Vec::new();
+    stream(context, &resources, &game, 1..=max_heap, |first, values| {
+        let heaps = (first..).zip(values.iter().copied());
+        rare.extend(heaps.filter(|&(heap, value)| space.is_rare(value, heap)));
+        Ok(())
+    })?;
+    Ok(rare)
+}
+
+fn spell(rare: Option<&(u64, u16)>) -> String {
+    rare.map_or_else(|| "none".to_owned(), |(heap, value)| format!("G({heap}) = {value}"))
+}
+
+fn start(context: &Context) -> Result<Findings> {
+    let rare = rare_heaps(context, 250_000)?;
+    let claims = vec![
+        Claim::compare("G(36184) = 157", spell(rare.get(1271))),
+        Claim::compare(
+            "G(82860) = 108, then none",
+            format_args!("{}, then {}", spell(rare.get(1272)), spell(rare.get(1273))),
+        )
+        .note("to heap 250000"),
+    ];
+    Ok(Findings { claims, ..Findings::default() })
+}
+
+fn long(context: &Context) -> Result<Findings> {
+    let rare = rare_heaps(context, 50_000_000)?;
+    let late = &rare[rare.partition_point(|&(heap, _)| heap <= 82_860)..];
+    let named = late.iter().position(|&(heap, _)| heap == 48_142_376).unwrap_or(0);
+    let (first, between, last) =
+        (spell(late.first()), named.saturating_sub(1), late.get(named + 1..).unwrap_or_default());
+    let after: String = last.iter().map(|rare| format!(", {}", spell(Some(rare)))).collect();
+    let claims = vec![
+        Claim::compare("none", spell(late.first().filter(|&&(heap, _)| heap <= 10_000_000))),
+        Claim::compare(13, late.len()).note("after heap 82860, to heap 50000000"),
+        Claim::compare(
+            "G(47468481) = 261, 11 others, G(48142376) = 265",
+            format_args!("{first}, {between} others, {}{after}", spell(late.get(named))),
+        )
+        .erratum("G(47461861) = 261, 10 others, G(48142376) = 265, G(48399022) = 259")
+        .note("grundy-late-rare-values.csv lists all of them"),
+        Claim::not_checked("no more rare values to heap 11 billion", "")
+            .note("a night's run: mexhunt octal stats grundy --max-heap 11G --checkpoint DIR"),
+    ];
+    let rows = late.iter().map(|(heap, value)| cells!["grundy", heap, value]);
+    Ok(Findings { claims, tables: vec![table(rows)], ..Findings::default() })
+}

@@ -1,0 +1,86 @@
+//! The theorems of Liu and Zhou, over piles of every size and all numbers of passes.
+
+use itertools::iproduct;
+
+use super::{Claim, Findings, Topic, table};
+use crate::batch::Context;
+use crate::error::Result;
+use crate::jobs::rows;
+use crate::nim::{Grid, State};
+use crate::plot;
+use crate::report::kind::NIM_GRID;
+
+pub(super) static THEOREMS: Topic = Topic {
+    name: "small-nim",
+    cost: 0.5,
+    claims: &["nim-theorem-4", "nim-theorem-6", "nim-theorem-5", "nim-section-5"],
+    tables: &[("nim-one-more-player", &NIM_GRID), ("nim-few-players", &NIM_GRID)],
+    figures: &["nim-grid"],
+    compute,
+};
+
+const MOST_PLAYERS: u64 = 64;
+
+fn grid(piles: u64, players: u64) -> Result<Grid> {
+    let mut grid = Grid::new(players)?;
+    grid.set_piles(piles)?;
+    Ok(grid)
+}
+
+/// The cells with these piles and players, for one whole period of passes.
+fn cells(shapes: impl Iterator<Item = (u64, u64)>) -> Result<Vec<Vec<String>>> {
+    let mut rows = Vec::new();
+    for (piles, players) in shapes {
+        let grid = grid(piles, players)?;
+        rows.extend(
+            (0..players).map(|passes| rows::nim_cell(piles, players, passes, grid.cell(passes))),
+        );
+    }
+    Ok(table(rows))
+}
+
+fn compute(_: &Context) -> Result<Findings> {
+    let mut exceptions = [None, None];
+    for players in 3..=MOST_PLAYERS {
+        let mut grid = Grid::new(players)?;
+        for piles in 1..players {
+            grid.set_piles(piles)?;
+            let is_constant = |state: &State| {
+                (0..state.preperiod() + state.period()).all(|s| state.value(s) == piles)
+            };
+            let repeats = |state: &State| state.preperiod() == 0 && players % state.period() == 0;
+            let (theorem, holds) = match players > piles + 1 {
+                true => (0, grid.states().all(is_constant)),
+                false => (1, grid.states().all(repeats)),
+            };
+            if !holds {
+                exceptions[theorem].get_or_insert(format!("fails for N = {piles}, n = {players}"));
+            }
+        }
+    }
+    let theorem = |statement: &str, exception: &Option<String>| {
+        Claim::compare(statement, exception.as_deref().unwrap_or(statement))
+            .note(format_args!("for n = 3 to {MOST_PLAYERS}, piles of every size, and every s"))
+    };
+    let unavailable = |subject, table| {
+        Claim::not_checked(subject, "")
+            .note(format_args!("the text was not available; {table}.csv has the computed values"))
+    };
+    let mut squares = Vec::new();
+    for (piles, players) in iproduct!(1..=24, 3..=16) {
+        squares.push([piles, players, grid(piles, players)?.cell(1).values.len() as u64]);
+    }
+    Ok(Findings {
+        claims: vec![
+            theorem("g = N when n > N + 1", &exceptions[0]),
+            theorem("g has period n in s when n = N + 1", &exceptions[1]),
+            unavailable("the values for n = N + 1", "nim-one-more-player"),
+            unavailable("some values for 3 <= n <= N", "nim-few-players"),
+        ],
+        tables: vec![
+            cells((2..=7).map(|piles| (piles, piles + 1)))?,
+            cells(iproduct!(3..=6, 3..=6).filter(|(piles, players)| players <= piles))?,
+        ],
+        figures: vec![plot::nim_grid(1, &squares).svg()?],
+    })
+}

@@ -1,0 +1,107 @@
+//! The paper's pure periods, and its question about their form.
+
+use itertools::Itertools;
+
+use super::{Claim, Findings, Topic, table};
+use crate::batch::Context;
+use crate::error::{Error, Result};
+use crate::jobs::rows;
+use crate::plot;
+use crate::pure::{self, Counts, Question, Search};
+use crate::report::kind::{PURE_COUNT, PURE_LIST};
+use crate::report::spaced;
+
+pub(super) static PERIODS: Topic = Topic {
+    name: "pure-periods",
+    cost: 2.0,
+    claims: &[
+        "pure-families",
+        "pure-value-bound",
+        "pure-counts-to-10",
+        "pure-count-at-11",
+        "pure-form-to-11",
+        "pure-form-always",
+    ],
+    tables: &[("pure-counts", &PURE_COUNT), ("pure-counterexamples", &PURE_LIST)],
+    figures: &["pure-counts-by-length"],
+    compute,
+};
+
+const LONGEST: usize = 18;
+const FAMILY_MEMBERS: usize = 50;
+
+fn compute(context: &Context) -> Result<Findings> {
+    let (mut periods, mut by_length) = (Vec::new(), Vec::new());
+    for length in 1..=LONGEST {
+        let (question, mut counts) =
+            (Question::new(length, None).map_err(Error::invalid)?, Counts::default());
+        for unit in question.units().iter() {
+            let keep = |orbit: &[Vec<u64>]| {
+                counts.add_orbit(orbit);
+                periods.extend_from_slice(orbit);
+            };
+            Search::default()
+                .run(&unit, context.stop_flag(), keep)
+                .map_err(|_| context.interruption())?;
+        }
+        by_length.push((question, counts));
+    }
+    periods.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+
+    let families = (1..=FAMILY_MEMBERS).flat_map(|n| {
+        [
+            [vec![2; n], vec![3, 3], vec![2; n], vec![1]].concat(),
+            [vec![1], [3, 0].repeat(n), vec![3, 1, 1]].concat(),
+        ]
+    });
+    let members = |count| format!("{count} pure periods");
+    let spell =
+        |period: Option<&Vec<u64>>| period.map_or_else(|| "no exception".to_owned(), spaced);
+    let is_high = |period: &&Vec<u64>| {
+        period.len() > 1 && period.iter().any(|&value| value > period.len() as u64 / 2)
+    };
+    let counterexamples =
+        periods.iter().filter(|period| !pure::conjecture_holds(period)).collect_vec();
+    let shortest = counterexamples.first().copied();
+    let counts = by_length.iter().map(|(_, counts)| counts.periods).collect_vec();
+    let claims = vec![
+        Claim::compare(
+            members(2 * FAMILY_MEMBERS),
+            members(families.filter(|member| pure::is_pure_period(member)).count()),
+        )
+        .note(format_args!("both families, for n = 1 to {FAMILY_MEMBERS}")),
+        Claim::compare("no exception", spell(periods.iter().find(is_high)))
+            .erratum("2 3 3 2 1")
+            .note("the bound floor(k/2) fails here, and for the period 1; floor(k/2) + 1 is safe"),
+        Claim::compare("1 2 1 2 3 6 7 18 13 58", spaced(&counts[..10])),
+        Claim::compare(50, counts[10]).erratum(51).note("mexhunt pure list --length 11 lists them"),
+        Claim::compare("no exception", spell(shortest.filter(|period| period.len() <= 11))),
+        Claim::compare(
+            "open",
+            shortest.map_or_else(
+                || "open".to_owned(),
+                |period| {
+                    format!(
+                        "false: {} exceptions, of length {}",
+                        counterexamples.len(),
+                        period.len()
+                    )
+                },
+            ),
+        )
+        .superseded("false: 156 exceptions, of length 18")
+        .note(format_args!("the first is {}", spell(shortest))),
+    ];
+
+    let bars = by_length.iter().map(|(question, counts)| {
+        [question.length() as u64, counts.periods, counts.counterexamples]
+    });
+    Ok(Findings {
+        claims,
+        tables: vec![
+            table(by_length.iter().map(|(question, counts)| rows::pure_count(*question, counts))),
+            table(counterexamples.iter().map(|period| rows::pure_period(period))),
+        ],
+        figures: vec![plot::pure_counts(None, &bars.collect_vec()).svg()?],
+    })
+}

@@ -1,0 +1,243 @@
+//! Checkpoints and shards, tried on the real binary with kills, damage and full devices.
+#![cfg(unix)]
+
+mod common;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use common::{Run, assert_refused_in, command, run_in, stdout, stdout_in};
+use itertools::Itertools;
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+use tempfile::tempdir;
+
+const ENDLESS: &str = "octal histogram 0.6 --max-heap 1T --checkpoint saved";
+
+fn start(folder: impl AsRef<Path>, arguments: &str) -> Child {
+    command(folder, arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn await_file(path: &Path) {
+    let appeared = (0..3000).any(|_| {
+        sleep(Duration::from_millis(10));
+        path.exists()
+    });
+    assert!(appeared, "{}", path.display());
+}
+
+fn snapshot_in(folder: &Path) -> std::path::PathBuf {
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    files
+        .filter(|path| path.extension().is_some_and(|ending| ending == "snapshot"))
+        .exactly_one()
+        .unwrap()
+}
+
+#[test]
+fn kills_at_random_moments_change_no_byte() {
+    let mut random = TestRunner::deterministic();
+    for question in [
+        "pure list --length 15..17",
+        "octal census --digits 3 --max-heap 5000",
+        "octal histogram 0.104 --min-heap 7 --max-heap 12M",
+        "octal solve 0.56 0.354 --max-heap 2M",
+    ] {
+        let began = Instant::now();
+        let expected = stdout(question);
+        let whole = began.elapsed();
+        let folder = tempdir().unwrap();
+        let report = folder.path().join("report.csv");
+        let arguments =
+            format!("{question} --checkpoint saved --checkpoint-every 30ms --out report.csv");
+        for _ in 0..6 {
+            let mut child = start(&folder, &arguments);
+            sleep(whole.mul_f64((0.0..0.4_f64).new_tree(&mut random).unwrap().current()));
+            child.kill().unwrap();
+            let run = Run::from(child.wait_with_output().unwrap());
+            assert!(matches!(run.status, None | Some(0)), "{question}: {}", run.stderr);
+            assert!(!report.exists() || fs::read_to_string(&report).unwrap() == expected);
+        }
+        stdout_in(&folder, &arguments);
+        assert!(fs::read_to_string(&report).unwrap() == expected, "{question}");
+    }
+}
+
+#[test]
+fn signals_and_time_limits_save_and_say_how_to_continue() {
+    for signal in ["-INT", "-TERM", ""] {
+        let folder = tempdir().unwrap();
+        let child = start(
+            &folder,
+            &format!("{ENDLESS} {}", if signal.is_empty() { "--time-limit 1s" } else { "" }),
+        );
+        await_file(&folder.path().join("saved/units"));
+        if !signal.is_empty() {
+            assert_refused_in(&folder, ENDLESS, "another process is using the checkpoint");
+            let kill = format!("kill {signal} {}", child.id());
+            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        }
+        let run = Run::from(child.wait_with_output().unwrap());
+        assert_eq!((run.status, run.stdout.as_str()), (Some(3), ""));
+        assert!(run.stderr.contains("run the same command again"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn other_bounds_give_what_a_fresh_run_gives() {
+    for (question, bounds) in [
+        ("octal solve 0.4 0.156 0.167 0.06 --max-heap", ["100", "20000", "7500", "20001", "0"]),
+        ("octal histogram 0.167 --max-heap", ["1000", "9M", "500", "10M", "10M"]),
+        ("octal stats 0.77 0.6 --max-heap", ["100", "1000", "50", "167", "2000"]),
+        ("pure count --length", ["1..9", "8..12", "3", "1..13", "13"]),
+    ] {
+        let folder = tempdir().unwrap();
+        for bound in bounds {
+            let fresh = format!("{question} {bound}");
+            assert_eq!(stdout_in(&folder, &format!("{fresh} --checkpoint saved")), stdout(&fresh));
+        }
+    }
+}
+
+/// A line of a checkpoint file, with a good checksum.
+fn sealed(text: &str) -> String {
+    format!("{:08x} {text}\n", crc32fast::hash(text.as_bytes()))
+}
+
+#[test]
+fn a_raised_bound_continues_from_the_snapshot() {
+    let folder = tempdir().unwrap();
+    stdout_in(&folder, "octal histogram 0.6 --max-heap 3 --checkpoint saved");
+    // A planted count can reach the report only by way of the snapshot.
+    let path = snapshot_in(&folder.path().join("saved"));
+    let planted = fs::read_to_string(&path).unwrap()[9..].trim_end().replacen(
+        "\"count\":1",
+        "\"count\":7000",
+        1,
+    );
+    fs::write(&path, sealed(&planted)).unwrap();
+    assert!(
+        stdout_in(&folder, "octal histogram 0.6 --max-heap 100 --checkpoint saved")
+            .contains(",0,700")
+    );
+}
+
+#[test]
+fn a_torn_tail_is_dropped_and_other_damage_is_refused() {
+    let folder = tempdir().unwrap();
+    let question = "octal solve 0.77 0.07 0.6 --max-heap 500 --checkpoint saved";
+    let expected = stdout_in(&folder, question);
+    let saved = folder.path().join("saved");
+    let mut random = TestRunner::deterministic();
+    for path in [saved.join("question"), snapshot_in(&saved), saved.join("units")] {
+        let good = fs::read(&path).unwrap();
+        for _ in 0..5 {
+            let place = (0..good.len() - 1).new_tree(&mut random).unwrap().current();
+            let mut bad = good.clone();
+            bad[place] ^= 4;
+            fs::write(&path, bad).unwrap();
+            assert_refused_in(&folder, &question.replace("500", "600"), "is damaged");
+            fs::write(&path, &good[..place]).unwrap();
+            match path.ends_with("units") {
+                true => assert_eq!(stdout_in(&folder, question), expected),
+                false => assert_refused_in(&folder, &question.replace("500", "600"), "is damaged"),
+            }
+        }
+        fs::write(&path, good).unwrap();
+    }
+    assert_refused_in(&folder, &question.replace("0.6", "0.7"), "a different question");
+    assert_refused_in(&folder, &format!("{question} --shard 0/2 --quiet"), "a different question");
+    fs::write(saved.join("question"), sealed("{\"format\":2}")).unwrap();
+    assert_refused_in(&folder, question, "has format 2");
+    fs::remove_file(saved.join("question")).unwrap();
+    assert_refused_in(&folder, question, "has lost its file");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_device_loses_neither_the_old_report_nor_the_checkpoint() {
+    let folder = tempdir().unwrap();
+    let question = "octal census --digits 3 --max-heap 100";
+    assert_refused_in(&folder, &format!("{question} --out /dev/full"), "No space left");
+
+    // A limit on the size of files fails a write half-way, as a disk that fills up does.
+    let report = folder.path().join("report.csv");
+    fs::write(&report, "old").unwrap();
+    for flags in ["--out report.csv", "--out report.csv --checkpoint saved"] {
+        let line = format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" {question} {flags}");
+        let mut shell = Command::new("sh");
+        let run = Run::from(
+            shell
+                .args(["-c", &line, env!("CARGO_BIN_EXE_mexhunt")])
+                .current_dir(&folder)
+                .output()
+                .unwrap(),
+        );
+        assert_eq!(run.status, Some(2));
+        assert!(run.stderr.contains("cannot write"), "{}", run.stderr);
+        assert_eq!(fs::read_to_string(&report).unwrap(), "old");
+    }
+    assert_eq!(stdout_in(&folder, &format!("{question} --checkpoint saved")), stdout(question));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn shards_merge_into_the_bytes_of_the_whole() {
+    for (question, shards) in [
+        ("pure count --length 1..13", 7),
+        ("pure list --length 9..12", 3),
+        ("octal census --digits 2 --lead 0,4 --max-heap 4100", 3),
+        ("octal solve 0.77 0.4 split:2,3,3,2,1 0.07 grundy --max-heap 200", 7),
+        ("octal stats 0.77 0.6 0.07 --max-heap 200", 2),
+        ("nim table --piles 1..3 --players 9..11 --passes 0..2 --max-pile 11", 4),
+    ] {
+        let folder = tempdir().unwrap();
+        for shard in 0..shards {
+            stdout_in(&folder, &format!("{question} --shard {shard}/{shards} --out {shard}.csv"));
+        }
+        let files = (0..shards).rev().map(|shard| format!("{shard}.csv")).join(" ");
+        assert!(stdout_in(&folder, &format!("merge {files}")) == stdout(question), "{question}");
+    }
+}
+
+#[test]
+fn merge_names_the_shard_that_is_wrong() {
+    let folder = tempdir().unwrap();
+    for (name, flags) in [
+        ("a", "9 --shard 0/2"),
+        ("b", "9 --shard 1/2"),
+        ("c", "8 --shard 1/2"),
+        ("d", "9 --shard 1/3"),
+        ("whole", "9"),
+    ] {
+        stdout_in(&folder, &format!("octal census --digits 1 --max-heap {flags} --out {name}"));
+    }
+    for (arguments, cause) in [
+        ("merge a", "missing shards of `octal census --digits 1 --lead 0 --max-heap 9`: 1/2"),
+        ("merge a b b", "shard 1/2 is repeated: b and b"),
+        ("merge a c", "mismatched shards: c is"),
+        ("merge a d", "mismatched shards: d is"),
+        ("merge a whole", "whole.shard: no such file"),
+        ("diff a whole", "a is one shard"),
+        ("verify a", "a is one shard"),
+        ("plot a", "a is one shard"),
+    ] {
+        assert_refused_in(&folder, arguments, cause);
+    }
+    let text = fs::read_to_string(folder.path().join("b")).unwrap();
+    fs::write(
+        folder.path().join("b"),
+        format!("\u{feff}{}", text.replace('\n', "\r\n").replace(',', ";")),
+    )
+    .unwrap();
+    assert_eq!(
+        run_in(&folder, "merge a b").stdout,
+        fs::read_to_string(folder.path().join("whole")).unwrap()
+    );
+    fs::write(folder.path().join("b"), text.lines().dropping_back(1).join("\n")).unwrap();
+    assert_refused_in(&folder, "merge a b", "run shard 1/2 again");
+}
