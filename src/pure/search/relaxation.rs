@@ -3,7 +3,7 @@
 //! A relabelling keeps nim-sums, but not which values are smaller than which. Ask of each value
 //! only the options that a group of relabellings agrees on, and the group permutes the solutions,
 //! the *near periods*. The search finds one near period of each class, and then tries its
-//! relabellings. The weaker demands at most double or treble the tree, and the group divides it by
+//! relabellings. The weaker demands about double the tree, and the group divides it by
 //! up to 168. `docs/pure-search.md` has the proofs.
 
 use itertools::Itertools;
