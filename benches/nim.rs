@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use itertools::{Itertools, iproduct};
 use mexhunt::nim::Solution;
 
-const RUNS: usize = 5;
+const RUNS: usize = 9;
 const TABLE: &str = "table --piles 1..5 --players 3..5 --passes 0..3 --max-pile 30";
 
 fn nim(arguments: &str) -> Command {
@@ -17,19 +17,23 @@ fn nim(arguments: &str) -> Command {
     command
 }
 
-fn fastest(mut work: impl FnMut()) -> Duration {
-    let run = |_| {
-        let start = Instant::now();
-        work();
-        start.elapsed()
-    };
-    (0..RUNS).map(run).min().unwrap()
+fn time(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
 }
 
-/// The command's output, and its time when the output is thrown away.
-fn measure(mut command: Command) -> (String, Duration) {
-    let output = String::from_utf8(command.output().unwrap().stdout).unwrap();
-    (output, fastest(|| assert!(command.stdout(Stdio::null()).status().unwrap().success())))
+fn output(arguments: &str) -> String {
+    String::from_utf8(nim(arguments).output().unwrap().stdout).unwrap()
+}
+
+/// The time of a command whose output is thrown away.
+fn time_command(arguments: &str) -> Duration {
+    time(|| assert!(nim(arguments).stdout(Stdio::null()).status().unwrap().success()))
+}
+
+fn fastest(arguments: &str) -> Duration {
+    (0..RUNS).map(|_| time_command(arguments)).min().unwrap()
 }
 
 /// The commands use the formula, so the closure is an independent source of answers.
@@ -84,14 +88,19 @@ fn table() {
     let mut expected = Vec::new();
     write_with_csv(&sections, &mut expected);
     let null = || File::create(if cfg!(windows) { "NUL" } else { "/dev/null" }).unwrap();
-    let alone = fastest(|| write_with_csv(&sections, null()));
     let rows = expected.iter().filter(|&&byte| byte == b'\n').count() - 1;
-    println!("csv crate alone, {rows} rows: {alone:.2?}");
     for threads in [1, 2] {
         let arguments = format!("{TABLE} --threads {threads}");
-        let (output, time) = measure(nim(&arguments));
-        assert!(output.as_bytes() == expected, "the table differs from the solution's");
-        println!("nim {arguments}: {time:.2?}, {:.2} times as long", time.div_duration_f64(alone));
+        assert!(output(&arguments).as_bytes() == expected, "the table differs from the solution's");
+        // In turns, so that a busy spell on the machine slows both.
+        let (mut alone, mut whole) = (Duration::MAX, Duration::MAX);
+        for _ in 0..RUNS {
+            alone = alone.min(time(|| write_with_csv(&sections, null())));
+            whole = whole.min(time_command(&arguments));
+        }
+        let ratio = whole.div_duration_f64(alone);
+        println!("nim {arguments}: {whole:.2?}");
+        println!("  the csv crate alone, {rows} rows: {alone:.2?}; a ratio of {ratio:.2}");
     }
 }
 
@@ -101,9 +110,9 @@ fn million_piles() {
     let mut file = BufWriter::new(tempfile::NamedTempFile::new().unwrap());
     writeln!(file, "{}", piles.clone().format("\n")).unwrap();
     file.flush().unwrap();
-    let mut command = nim("value --players 7 --passes 10^18 --file");
-    command.arg(file.get_ref().path());
-    let (output, time) = measure(command);
+    let path = file.get_ref().path().display();
+    let arguments = format!("value --players 7 --passes 10^18 --file {path}");
+    let (output, time) = (output(&arguments), fastest(&arguments));
     let expected = value(&Solution::new(7).unwrap(), &piles.sorted().collect_vec(), sizes[3]);
     assert_eq!(output.rsplit(',').nth(2), Some(expected.to_string().as_str()));
     println!("nim value, a million piles and 10^18 passes: {time:.2?}");
@@ -117,7 +126,7 @@ fn main() {
         ("solve --players 2..64", states),
         ("grid --piles 1..50 --players 2..51 --passes 0..99", 250_000),
     ] {
-        let (output, time) = measure(nim(arguments));
+        let (output, time) = (output(arguments), fastest(arguments));
         assert_eq!(output.lines().count(), rows + 1);
         assert!(!output.contains("contradicts"));
         println!("nim {arguments}: {time:.2?}");

@@ -5,7 +5,8 @@
 //! cargo bench --bench ogsolve -- 0.6:5000000 ...    other games, each to a heap
 //! ```
 //!
-//! It installs ogsolve under `target/`, built for this CPU. Times are of whole processes.
+//! It installs ogsolve under `target/`, built for this CPU. Times are of whole processes:
+//! one run of ogsolve, and the median of three of mexhunt, whose runs are short.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -53,11 +54,11 @@ fn field<'a>(text: &'a str, label: &str) -> Option<&'a str> {
     text.split_once(label)?.1.split_whitespace().next()
 }
 
-/// Fletcher's 32-bit checksum, which is what ogsolve prints for its values.
+/// Fletcher's checksum with sums modulo 2^16, which is what ogsolve prints for its values.
 fn fletcher(values: impl Iterator<Item = u32>) -> u32 {
     let (low, high) = values.fold((0, 0), |(low, high), value| {
-        let low = (low + value) % 65535;
-        (low, (high + low) % 65535)
+        let low = (low + value) % 65536;
+        (low, (high + low) % 65536)
     });
     high << 16 | low
 }
@@ -89,9 +90,13 @@ fn compare(ogsolve: &Path, code: &str, max_heap: u64) {
     let digest = format!(",x{:08x}\n", crc32fast::hash(&bytes));
     let ours = ["--threads 1", "--threads 2", "--threads 1 --kernel portable"].map(|flags| {
         let mexhunt = Path::new(env!("CARGO_BIN_EXE_mexhunt"));
-        let (seconds, report) =
-            timed(mexhunt, &format!("octal solve {code} --max-heap {last} {flags}"));
-        assert!(report.ends_with(&digest), "{report}");
+        let run = |_| {
+            let (seconds, report) =
+                timed(mexhunt, &format!("octal solve {code} --max-heap {last} {flags}"));
+            assert!(report.ends_with(&digest), "{report}");
+            seconds
+        };
+        let seconds = (0..3).map(run).sorted_by(f64::total_cmp).collect_vec()[1];
         format!("{seconds:.2} s, {:.1}x", theirs / seconds)
     });
     println!("| {code} | {last} | {theirs:.2} s ({method}) | {} |", ours.join(" | "));

@@ -1,4 +1,52 @@
 //! Exhaustive search in combinatorial game theory.
+//!
+//! This is the library behind the `mexhunt` command. Each module is one subject, and every answer
+//! is exact: a period is reported only when it is proved.
+//!
+//! # [`pure`]: pure periods of splitting games
+//!
+//! Up to length 17, every pure period is a palindrome followed by 1. At length 18 some are not.
+//!
+//! ```
+//! use mexhunt::pure;
+//!
+//! let periods = pure::periods(11)?;
+//! assert_eq!(periods.len(), 51);
+//! assert!(periods.iter().all(|period| pure::conjecture_holds(period)));
+//!
+//! let longer = [0, 1, 4, 1, 4, 2, 1, 2, 1, 2, 1, 2, 5, 1, 2, 6, 0, 2];
+//! assert!(pure::is_pure_period(&longer) && !pure::conjecture_holds(&longer));
+//! # Ok::<(), pure::Error>(())
+//! ```
+//!
+//! # [`octal`]: octal games and their relatives
+//!
+//! ```
+//! use mexhunt::octal::{Period, Solution};
+//!
+//! let solution = Solution::new(&"0.156".parse()?, 10_000)?;
+//! assert_eq!(solution.period(), Some(Period { period: 349, preperiod: 3479 }));
+//!
+//! // Officers is open, so only the heaps that were computed have values.
+//! let officers = Solution::new(&"officers".parse()?, 30_000)?;
+//! assert_eq!((officers.value(20_627), officers.value(30_001)), (Some(277), None));
+//! # Ok::<(), mexhunt::octal::Error>(())
+//! ```
+//!
+//! # [`nim`]: Nim for many players, with passes
+//!
+//! ```
+//! use mexhunt::nim::{Alliance, Analysis, Game, Rules};
+//!
+//! // Three players, piles of 2, 2 and 5, five passes, and player 0 to move.
+//! let rules = Rules::new(Game::Small, Alliance::standard(3)?);
+//! let position = rules.position([2, 2, 5], 5, 0)?;
+//! assert_eq!(Analysis::new(&rules, &position)?.winner(), 0);
+//! # Ok::<(), mexhunt::nim::Error>(())
+//! ```
+//!
+//! Checkpoints, shards and reports belong to the command. The folder `examples` has a short program
+//! for each subject.
 
 pub mod nim;
 pub mod octal;

@@ -68,6 +68,5 @@ fn the_conjecture_needs_both_a_palindrome_and_a_last_1() {
 fn an_orbit_is_the_images_under_the_multipliers() {
     let images = [[1, 2, 3, 4, 5], [2, 4, 1, 3, 5], [3, 1, 4, 2, 5], [4, 3, 2, 1, 5]];
     assert_eq!(pure::orbit(&images[2]), images);
-    assert_eq!(pure::least_representative(&images[2]), images[0]);
     assert_eq!(pure::orbit(&[7, 8, 7, 9]), [[7, 8, 7, 9]]);
 }

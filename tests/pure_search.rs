@@ -113,7 +113,7 @@ fn counts_describe_the_list() {
     for k in [1, 12, 15] {
         let periods = pure::periods(k).unwrap();
         let counts = count(question(k, None));
-        let orbits = periods.iter().map(|period| pure::least_representative(period)).unique();
+        let orbits = periods.iter().map(|period| pure::orbit(period)).unique();
         let primitive = periods.iter().filter(|period| pure::is_primitive(period));
         assert_eq!(counts.orbits, orbits.count() as u64);
         assert_eq!(counts.primitive, primitive.count() as u64);

@@ -2,5 +2,6 @@
 
 pub(crate) mod census;
 pub(crate) mod pace;
+pub(crate) mod pure;
 pub(crate) mod rows;
 pub(crate) mod tally;

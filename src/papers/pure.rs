@@ -72,7 +72,7 @@ fn compute(context: &Context) -> Result<Findings> {
         .note(format_args!("both families, for n = 1 to {FAMILY_MEMBERS}")),
         Claim::compare("no exception", spell(periods.iter().find(is_high)))
             .erratum("2 3 3 2 1")
-            .note("the bound floor(k/2) fails here, and for the period 1; floor(k/2) + 1 is safe"),
+            .note("the bound floor(k/2) fails here, and for the period 1; the true bound is ceil(k/2)"),
         Claim::compare("1 2 1 2 3 6 7 18 13 58", spaced(&counts[..10])),
         Claim::compare(50, counts[10]).erratum(51).note("mexhunt pure list --length 11 lists them"),
         Claim::compare("no exception", spell(shortest.filter(|period| period.len() <= 11))),

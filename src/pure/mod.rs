@@ -42,10 +42,10 @@ mod symmetry;
 mod unit;
 
 pub use brute_force::brute_force;
-pub use cnf::Cnf;
+pub(crate) use cnf::Cnf;
 pub use counts::Counts;
 pub use definition::{conjecture_holds, first_failure, is_primitive, is_pure_period, mex, options};
 pub use question::{Error, MAX_LENGTH, Question, periods};
 pub use search::{Search, Stopped, Technique};
-pub use symmetry::{least_representative, orbit};
+pub use symmetry::orbit;
 pub use unit::{Unit, Units};

@@ -23,8 +23,3 @@ pub fn orbit(sequence: &[u64]) -> Vec<Vec<u64>> {
     images.dedup();
     images
 }
-
-/// The lexicographically least image of a sequence under the multipliers.
-pub fn least_representative(sequence: &[u64]) -> Vec<u64> {
-    multipliers(sequence.len()).map(|u| image(sequence, u)).min().unwrap_or_default()
-}

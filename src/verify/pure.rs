@@ -80,7 +80,7 @@ fn counts(row: Row, audit: &mut Audit) -> Result<()> {
     let count = |test: fn(&[u64]) -> bool| periods.iter().filter(|period| test(period)).count();
     let check = expect(row, "periods", periods.len())
         .and(expect(row, "primitive", count(pure::is_primitive)))
-        .and(expect(row, "orbits", count(|period| pure::least_representative(period) == period)))
+        .and(expect(row, "orbits", count(|period| pure::orbit(period)[0] == period)))
         .and(expect(row, "counterexamples", count(|period| !pure::conjecture_holds(period))))
         .and(expect(row, "max_value", or_blank(periods.iter().flatten().max())));
     audit.record(row, check);

@@ -1,12 +1,13 @@
 //! `mexhunt pure count`.
 
-use super::job::{Keep, SearchArgs};
+use super::search::SearchArgs;
 use crate::cli::Verdict;
 use crate::cli::options::Common;
 use crate::error::Result;
+use crate::jobs::pure::Keep;
+use crate::jobs::rows;
 use crate::pure::Counts;
 use crate::report::kind::PURE_COUNT;
-use crate::report::{cells, or_blank};
 
 /// Count the pure periods of each length
 #[derive(clap::Args)]
@@ -27,15 +28,7 @@ impl Args {
         for question in questions {
             let mut counts = Counts::default();
             self.search.search(&batch, question, Keep::Nothing, |found| counts += found.counts)?;
-            report.row(&cells![
-                question.length(),
-                or_blank(question.value_limit()),
-                counts.periods,
-                counts.primitive,
-                counts.orbits,
-                counts.counterexamples,
-                or_blank(counts.max_value),
-            ])?;
+            report.row(&rows::pure_count(question, &counts))?;
         }
         report.finish()?;
         Ok(Verdict::Done)

@@ -1,12 +1,13 @@
 //! `mexhunt pure list`.
 
-use super::job::{Keep, SearchArgs};
+use super::search::SearchArgs;
 use crate::cli::Verdict;
 use crate::cli::options::Common;
 use crate::error::Result;
+use crate::jobs::pure::Keep;
+use crate::jobs::rows;
 use crate::pure;
 use crate::report::kind::PURE_LIST;
-use crate::report::{cells, or_blank, spaced};
 
 /// List the pure periods of each length, in lexicographic order
 #[derive(clap::Args)]
@@ -42,13 +43,7 @@ impl Args {
             }
             periods.sort_unstable();
             for period in &periods {
-                report.row(&cells![
-                    period.len(),
-                    spaced(period),
-                    or_blank(period.iter().max()),
-                    pure::is_primitive(period),
-                    if pure::conjecture_holds(period) { "holds" } else { "fails" },
-                ])?;
+                report.row(&rows::pure_period(period))?;
             }
         }
         report.finish()?;

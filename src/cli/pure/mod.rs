@@ -3,8 +3,8 @@
 mod check;
 mod cnf;
 mod count;
-mod job;
 mod list;
+mod search;
 
 use clap::Subcommand;
 
