@@ -21,8 +21,7 @@ fn compare<T: Debug + PartialEq>(
     group.throughput(Throughput::Elements(pairs as u64));
     for kernel in Kernel::available() {
         assert_eq!(work(kernel), work(Kernel::PORTABLE));
-        let backend = if kernel == Kernel::PORTABLE { "portable" } else { "vector" };
-        group.bench_function(BenchmarkId::from_parameter(backend), |timer| {
+        group.bench_function(BenchmarkId::from_parameter(kernel.name()), |timer| {
             timer.iter(|| work(black_box(kernel)))
         });
     }

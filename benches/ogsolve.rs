@@ -13,6 +13,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use itertools::Itertools;
+use mexhunt::octal::kernel::Kernel;
 use mexhunt::octal::{Game, Solution};
 
 const VERSION: &str = "0.0.7";
@@ -26,8 +27,6 @@ const CASES: [&str; 6] = [
     "0.104:50000000",
     "0.007:262144",
 ];
-/// Each method gets a trial on a twentieth of the heaps, and on no more than this.
-const TRIAL_HEAPS: u64 = 100_000;
 
 fn install() -> PathBuf {
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("ogsolve");
@@ -63,20 +62,32 @@ fn fletcher(values: impl Iterator<Item = u32>) -> u32 {
     high << 16 | low
 }
 
+/// Each kernel of this CPU with a number of threads, the fastest kernel first.
+fn settings() -> impl Iterator<Item = (&'static str, usize)> {
+    let most_threads = |kernel| if kernel == Kernel::PORTABLE { 1 } else { 2 };
+    let kernels = Kernel::available().into_iter().rev();
+    kernels.flat_map(move |kernel| (1..=most_threads(kernel)).map(move |n| (kernel.name(), n)))
+}
+
+/// Races the methods on ever more heaps, up to a quarter of them, and drops those far behind.
+fn best_method(ogsolve: &Path, code: &str, last: u64) -> &'static str {
+    let mut methods = METHODS.to_vec();
+    for heaps in [1024, 256, 64, 16, 4].map(|share| last / share) {
+        let trial = |method| (timed(ogsolve, &format!("{code} -m {method} -n {heaps}")).0, method);
+        let times = methods.into_iter().map(trial).sorted_by(|a, b| a.0.total_cmp(&b.0));
+        let bound = 2.0 * times.as_slice()[0].0 + 0.2;
+        methods = times.filter(|&(time, _)| time <= bound).map(|(_, method)| method).collect();
+    }
+    methods[0]
+}
+
 fn compare(ogsolve: &Path, code: &str, max_heap: u64) {
     let game: Game = code.parse().unwrap();
     let solution = Solution::new(&game, max_heap).unwrap();
     let last = solution.period().map_or(max_heap, |period| game.proof_heap(period));
     let values = || (0..=last).map(|heap| solution.value(heap).unwrap());
 
-    let trial = |method: &str| {
-        timed(ogsolve, &format!("{code} -m {method} -n {}", (last / 20).min(TRIAL_HEAPS))).0
-    };
-    let (_, method) = METHODS
-        .map(|method| (trial(method), method))
-        .into_iter()
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .unwrap();
+    let method = best_method(ogsolve, code, last);
     let (theirs, summary) = timed(ogsolve, &format!("{code} -m {method} -n {last}"));
     let checksum = u32::from_str_radix(field(&summary, "checksum:").unwrap(), 16).unwrap();
     assert_eq!(checksum, fletcher(values()), "the values of {code} differ");
@@ -88,7 +99,8 @@ fn compare(ogsolve: &Path, code: &str, max_heap: u64) {
     let count = period.map_or(last + 1, |(period, preperiod)| period + preperiod) as usize;
     let bytes = values().take(count).flat_map(|value| (value as u16).to_le_bytes()).collect_vec();
     let digest = format!(",x{:08x}\n", crc32fast::hash(&bytes));
-    let ours = ["--threads 1", "--threads 2", "--threads 1 --kernel portable"].map(|flags| {
+    let ours = settings().map(|(kernel, threads)| {
+        let flags = format!("--kernel {kernel} --threads {threads}");
         let mexhunt = Path::new(env!("CARGO_BIN_EXE_mexhunt"));
         let run = |_| {
             let (seconds, report) =
@@ -99,7 +111,7 @@ fn compare(ogsolve: &Path, code: &str, max_heap: u64) {
         let seconds = (0..3).map(run).sorted_by(f64::total_cmp).collect_vec()[1];
         format!("{seconds:.2} s, {:.1}x", theirs / seconds)
     });
-    println!("| {code} | {last} | {theirs:.2} s ({method}) | {} |", ours.join(" | "));
+    println!("| {code} | {last} | {theirs:.2} s ({method}) | {} |", ours.format(" | "));
 }
 
 fn main() {
@@ -107,10 +119,9 @@ fn main() {
     let given =
         std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect_vec();
     let cases = if given.is_empty() { CASES.map(String::from).to_vec() } else { given };
-    println!(
-        "| Game | Last heap | ogsolve {VERSION} | 1 thread | 2 threads | Portable, 1 thread |"
-    );
-    println!("| --- | --- | --- | --- | --- | --- |");
+    let headings = settings().map(|(kernel, threads)| format!("`{kernel}`, {threads}"));
+    println!("| Game | Last heap | ogsolve {VERSION} | {} |", headings.format(" | "));
+    println!("|{}", " --- |".repeat(3 + settings().count()));
     for case in cases {
         let (code, max_heap) = case.split_once(':').expect("a case is CODE:HEAP");
         compare(&ogsolve, code, max_heap.parse().expect("a heap is a number"));

@@ -214,9 +214,9 @@ proptest! {
 
     #[test]
     fn any_code_has_its_defined_values_past_the_dense_start(code in "[04]\\.[0-7]{3,4}") {
-        let expected = plain(&game(&code), 14_000);
+        let expected = plain(&game(&code), 20_000);
         for kernel in Kernel::available() {
-            assert_same(&code, &run(&game(&code), forgetful(kernel), 14_000, 2, false).0, &expected);
+            assert_same(&code, &run(&game(&code), forgetful(kernel), 20_000, 2, false).0, &expected);
         }
     }
 }

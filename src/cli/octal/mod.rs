@@ -7,6 +7,8 @@ mod values;
 
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
+
 use super::{Common, number};
 use crate::error::{Error, Result};
 use crate::jobs::pace::Resources;
@@ -52,24 +54,27 @@ pub(super) struct Engine {
     #[arg(long, value_name = "BYTES", default_value = "8G", value_parser = number::bytes)]
     memory: u64,
 
-    /// The vector instructions to use; the results are the same
-    #[arg(long, default_value = "auto")]
-    kernel: KernelChoice,
+    /// The instructions to use: auto, portable, avx2 or avx512; the results are the same
+    #[arg(long, default_value = "auto", value_parser = kernel)]
+    kernel: Kernel,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum KernelChoice {
-    Auto,
-    Portable,
+fn kernel(name: &str) -> std::result::Result<Kernel, String> {
+    let available = Kernel::available();
+    match available.iter().find(|kernel| kernel.name() == name) {
+        Some(&kernel) => Ok(kernel),
+        None if name == "auto" => Ok(Kernel::fastest()),
+        None => {
+            let names = available.iter().map(|kernel| kernel.name()).join(", ");
+            Err(format!("on this CPU, the kernels are auto, {names}"))
+        }
+    }
 }
 
 impl Engine {
     pub(super) fn resources(&self) -> Resources {
-        let kernel = match self.kernel {
-            KernelChoice::Auto => Kernel::fastest(),
-            KernelChoice::Portable => Kernel::PORTABLE,
-        };
-        Resources { method: Method { kernel, ..Method::default() }, memory: self.memory }
+        let method = Method { kernel: self.kernel, ..Method::default() };
+        Resources { method, memory: self.memory }
     }
 }
 

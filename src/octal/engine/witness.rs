@@ -29,7 +29,7 @@ const ROW: usize = (((LOOKBACK + CHUNK) / 64).div_ceil(8) | 1) * 8;
 /// The uncovered heaps that choose each new witness.
 const SAMPLE: usize = 256;
 /// A value gets more witnesses while its scans cost more than about this many cycles a block.
-const TOLERATED_CYCLES: usize = 500;
+const TOLERATED_CYCLES: usize = 800;
 const MOST_WITNESSES: usize = 4000;
 
 #[derive(Clone, Default)]

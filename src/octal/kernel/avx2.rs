@@ -116,7 +116,7 @@ fn mark_groups<const W: usize, const B: usize>(
 }
 
 /// `ONE_HOT[xor][i][code]` has bit j set when `code` ^ `xor` is 8 i + j.
-static ONE_HOT: [[[u8; 16]; 2]; 16] = {
+pub(super) static ONE_HOT: [[[u8; 16]; 2]; 16] = {
     let (mut tables, mut pair) = ([[[0; 16]; 2]; 16], 0);
     while pair < 256 {
         let (xor, code) = (pair / 16, pair % 16);
@@ -129,20 +129,25 @@ static ONE_HOT: [[[u8; 16]; 2]; 16] = {
 #[target_feature(enable = "avx2")]
 fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
     assert!(lags.reach <= at && at + STRIPE <= plane.len().saturating_add(lags.nearest));
-    let [mut low, mut high] = marks.map(cast::<_, [__m256i; STRIPE / 32]>);
-    for lag in &lags.lags {
-        let tables = &ONE_HOT[lag.xor as usize % 16];
-        let [to_low, to_high] = [0, 1].map(|i| _mm256_broadcastsi128_si256(cast(tables[i])));
-        for i in 0..STRIPE / 32 {
-            let start = at - lag.distance as usize + 32 * i;
-            // SAFETY: every distance is between `nearest` and `reach`, so by the assertion the
-            // 32 bytes from `start` are inside `plane`.
-            let codes = unsafe { _mm256_loadu_si256(plane.as_ptr().add(start).cast()) };
-            low[i] = _mm256_or_si256(low[i], _mm256_shuffle_epi8(to_low, codes));
-            high[i] = _mm256_or_si256(high[i], _mm256_shuffle_epi8(to_high, codes));
+    // The registers hold the marks of this many heaps.
+    const PART: usize = 128;
+    let [lows, highs] = marks.each_mut().map(|bytes| bytes.as_chunks_mut::<PART>().0);
+    for (at, low_bytes, high_bytes) in itertools::izip!((at..).step_by(PART), lows, highs) {
+        let [mut low, mut high] = [*low_bytes, *high_bytes].map(cast::<_, [__m256i; PART / 32]>);
+        for lag in &lags.lags {
+            let tables = &ONE_HOT[lag.xor as usize % 16];
+            let [to_low, to_high] = [0, 1].map(|i| _mm256_broadcastsi128_si256(cast(tables[i])));
+            for i in 0..PART / 32 {
+                let start = at - lag.distance as usize + 32 * i;
+                // SAFETY: every distance is between `nearest` and `reach`, so by the assertion the
+                // 32 bytes from `start` are inside `plane`.
+                let codes = unsafe { _mm256_loadu_si256(plane.as_ptr().add(start).cast()) };
+                low[i] = _mm256_or_si256(low[i], _mm256_shuffle_epi8(to_low, codes));
+                high[i] = _mm256_or_si256(high[i], _mm256_shuffle_epi8(to_high, codes));
+            }
         }
+        (*low_bytes, *high_bytes) = (cast(low), cast(high));
     }
-    *marks = [cast(low), cast(high)];
 }
 
 #[target_feature(enable = "avx2")]

@@ -1,8 +1,11 @@
-//! The inner loops, once for AVX2 and once for any CPU, chosen at run time.
+//! The inner loops, for any CPU and for AVX2, and some for AVX-512, chosen at run time.
 
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx512;
 mod portable;
 
 /// Heaps that share a vector.
@@ -10,7 +13,7 @@ pub const LANES: usize = 8;
 /// Codes are below this. It is itself the code of a heap that offers no common option.
 pub const BLANK: u16 = 256;
 /// Heaps that [`Kernel::mark_plane`] marks at once.
-pub const STRIPE: usize = 128;
+pub const STRIPE: usize = 256;
 /// The values in a set of [`Targets`].
 pub const TARGETS: usize = 8;
 /// The words of a bitmap that [`Kernel::cover`] makes at once.
@@ -28,6 +31,8 @@ enum Backend {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
 }
 
 macro_rules! dispatch {
@@ -36,6 +41,8 @@ macro_rules! dispatch {
             Backend::Portable => portable::$function$(::<$size>)?($($argument),*),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(avx2) => avx2.$function$(::<$size>)?($($argument),*),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(avx512) => avx512.$function$(::<$size>)?($($argument),*),
         }
     };
 }
@@ -124,19 +131,30 @@ impl Kernel {
 
     /// The kernels that this CPU can run, the fastest last.
     pub fn available() -> Vec<Self> {
-        [Self::PORTABLE]
-            .into_iter()
-            .chain(Some(Self::fastest()).filter(|&k| k != Self::PORTABLE))
-            .collect()
+        #[cfg(target_arch = "x86_64")]
+        let vectors = [
+            avx2::Avx2::detect().map(Backend::Avx2),
+            avx512::Avx512::detect().map(Backend::Avx512),
+        ];
+        #[cfg(not(target_arch = "x86_64"))]
+        let vectors = [None];
+        [Backend::Portable].into_iter().chain(vectors.into_iter().flatten()).map(Self).collect()
     }
 
     /// The fastest kernel that this CPU can run.
     pub fn fastest() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = avx2::Avx2::detect() {
-            return Self(Backend::Avx2(avx2));
+        Self::available().pop().unwrap_or(Self::PORTABLE)
+    }
+
+    /// What `--kernel` calls it.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Backend::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(_) => "avx512",
         }
-        Self::PORTABLE
     }
 
     /// Adds the options that `lags` give to the heaps from `codes[at]` on, eight heaps a block.
