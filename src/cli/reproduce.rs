@@ -12,6 +12,8 @@ use crate::report::kind::{CLAIMS, Kind, Type, fact, key};
 use crate::report::{Format, Output, Report, Table, cells, printable, replace_file};
 
 const DEFAULT_FOLDER: &str = "reproduced";
+/// Beyond this many characters, the summary gives a claim's note in place of its two sides.
+const SUMMARY_WIDTH: usize = 70;
 
 static NAMES: Kind = Kind {
     name: "names",
@@ -225,13 +227,9 @@ impl Results {
             [papers::Verdict::Superseded, papers::Verdict::Erratum, papers::Verdict::Mismatch]
         {
             lines.extend(with(verdict).map(|(name, Claim { published, computed, note, .. })| {
-                let detail = match verdict {
-                    papers::Verdict::Mismatch => {
-                        format!("published {published}; computed {computed}")
-                    }
-                    _ if computed.len() > 70 => note.clone(),
-                    _ => computed.clone(),
-                };
+                let both = format!("published: {published}; computed: {computed}");
+                let is_shown = verdict == papers::Verdict::Mismatch || both.len() <= SUMMARY_WIDTH;
+                let detail = if is_shown { &both } else { note };
                 format!("{:<11} {name:<27} {detail}", verdict.name())
             }));
         }

@@ -139,7 +139,8 @@ impl Job for Pass<'_> {
             None => Sequence::new(&class.standard, resources.method),
         };
         let restored = sequence.known();
-        let pace = Pace::new(context, resources, &sequence, class.horizon(max_heap));
+        let pace = Pace::new(context, resources, &sequence, class.horizon(max_heap))
+            .on_behalf_of(&class.members[0].1);
         loop {
             if self.is_too_dense(class, &sequence) {
                 return Ok(Outcome { max_heap, games: BTreeMap::new() });

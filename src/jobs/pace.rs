@@ -38,6 +38,8 @@ impl Resources {
 /// The way of a sequence to its first `end` values, or to its proof.
 pub(crate) struct Pace<'a> {
     context: &'a Context<'a>,
+    /// The game that messages name.
+    name: String,
     memory: u64,
     end: u64,
 }
@@ -49,9 +51,15 @@ impl<'a> Pace<'a> {
         sequence: &Sequence,
         end: u64,
     ) -> Self {
-        let pace = Self { context, memory: resources.memory, end };
+        let name = sequence.game().short_name();
+        let pace = Self { context, name, memory: resources.memory, end };
         context.resumed_at(pace.fraction(sequence));
         pace
+    }
+
+    /// For a sequence that is computed as the standard form of `game`.
+    pub(crate) fn on_behalf_of(self, game: &Game) -> Self {
+        Self { name: game.short_name(), ..self }
     }
 
     fn fraction(&self, sequence: &Sequence) -> f64 {
@@ -80,8 +88,8 @@ impl<'a> Pace<'a> {
         }
         match is_full {
             true => Err(Error::Stopped(format!(
-                "{} reached the memory limit at heap {}, and needs a larger --memory",
-                sequence.game(),
+                "{} reached the memory limit near heap {}, and needs a larger --memory",
+                self.name,
                 sequence.known()
             ))),
             false if must_stop => Err(context.interruption()),
@@ -95,7 +103,7 @@ impl<'a> Pace<'a> {
         visit: impl FnMut(u64, &[u16]) + Send,
     ) -> Result<()> {
         sequence.step(self.end, self.context.threads(), visit).map_err(|cause| {
-            let message = format!("{}: {cause}", sequence.game());
+            let message = format!("{}: {cause}", self.name);
             match cause {
                 octal::Error::OutOfMemory { .. } => Error::Stopped(message),
                 _ => Error::Invalid(message),

@@ -73,9 +73,10 @@ fn long(context: &Context) -> Result<Findings> {
             format_args!("{first}, {between} others, {}{after}", spell(late.get(named))),
         )
         .erratum("G(47461861) = 261, 10 others, G(48142376) = 265, G(48399022) = 259")
-        .note("grundy-late-rare-values.csv lists all of them"),
-        Claim::not_checked("no more rare values to heap 11 billion", "")
-            .note("a night's run: mexhunt octal stats grundy --max-heap 11G --checkpoint DIR"),
+        .note(format_args!("they run from {first} to {}", spell(late.last()))),
+        Claim::not_checked("no more rare values to heap 11 billion", "").note(
+            "a long run: mexhunt octal stats grundy --max-heap 11G --memory 12G --checkpoint DIR",
+        ),
     ];
     let rows = late.iter().map(|(heap, value)| cells!["grundy", heap, value]);
     Ok(Findings { claims, tables: vec![table(rows)], ..Findings::default() })

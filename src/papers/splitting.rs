@@ -109,8 +109,10 @@ fn unsplittable(_: &Context) -> Result<Findings> {
             for_each(&powers, &|n| Ok(runs(chain!(zeros(n), 1..=n, 1..=n + 1, 1..n, [0]))))?,
             for_each(&powers, &|n| shape(n).map(|[before, _]| runs(before)))?,
         )
-        .erratum(for_each(&powers, &|n| Ok(runs(chain!(zeros(n), 1..=n, [0], 1..=n + 1, 1..=n + 1, 1..n, [0]))))?)
-        .note("heap 2n + 1 has value 0, and 1..n+1 comes twice; the fault may lie in the scanned text"),
+        .erratum(for_each(&powers, &|n| {
+            Ok(runs(chain!(zeros(n), 1..=n, [0], 1..=n + 1, 1..=n + 1, 1..n, [0])))
+        })?)
+        .note("G(2n + 1) = 0, and 1..n+1 comes twice; perhaps a fault of the scan"),
     ];
     Ok(Findings { claims, ..Findings::default() })
 }

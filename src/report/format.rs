@@ -20,6 +20,8 @@ pub(crate) enum Format {
 const ROWS_MEASURED: usize = 2000;
 /// One long cell does not widen its whole column beyond this.
 const WIDEST_COLUMN: usize = 72;
+/// A LaTeX table with more rows, or with a column that wraps, may run over several pages.
+const PAGE_ROWS: usize = 45;
 
 /// Lays rows out in aligned columns.
 pub(super) struct Layout {
@@ -28,6 +30,8 @@ pub(super) struct Layout {
     /// The header and the rows that wait to be measured.
     waiting: Vec<Vec<String>>,
     widths: Option<Vec<usize>>,
+    /// The LaTeX environment, which is chosen with the widths.
+    environment: &'static str,
 }
 
 impl Layout {
@@ -35,7 +39,7 @@ impl Layout {
         let (header, numeric) = columns
             .map(|column| (escape(format, column.name), column.cell == Type::Number))
             .unzip();
-        Self { format, numeric, waiting: vec![header], widths: None }
+        Self { format, numeric, waiting: vec![header], widths: None, environment: "tabular" }
     }
 
     /// Takes a row, and returns the text that is now ready.
@@ -48,9 +52,10 @@ impl Layout {
     }
 
     pub(super) fn finish(&mut self) -> String {
+        let text = self.drain();
         match self.format {
-            Format::Latex => self.drain() + "\\bottomrule\n\\end{tabular}\n",
-            _ => self.drain(),
+            Format::Latex => format!("{text}\\bottomrule\n\\end{{{}}}\n", self.environment),
+            _ => text,
         }
     }
 
@@ -64,7 +69,10 @@ impl Layout {
                 widths.max().unwrap_or(0).clamp(3, WIDEST_COLUMN)
             };
             let widths = (0..self.numeric.len()).map(width).collect_vec();
-            text = self.head(&rows[0], &widths);
+            text = match self.format {
+                Format::Latex => self.latex_head(rows, &widths),
+                _ => self.head(&rows[0], &widths),
+            };
             self.widths = Some(widths);
             rows = &rows[1..];
         }
@@ -73,13 +81,25 @@ impl Layout {
         text
     }
 
+    fn latex_head(&mut self, rows: &[Vec<String>], widths: &[usize]) -> String {
+        let wrapped = widths.iter().filter(|&&width| width == WIDEST_COLUMN).count();
+        let column = |(&width, &numeric)| match (width, numeric) {
+            (WIDEST_COLUMN, _) => format!("p{{{:.2}\\linewidth}}", 0.55 / wrapped as f64),
+            (_, true) => "r".to_owned(),
+            (_, false) => "l".to_owned(),
+        };
+        let columns: String = widths.iter().zip(&self.numeric).map(column).collect();
+        let names = self.line(&rows[0], widths);
+        let head = format!("{{{columns}}}\n\\toprule\n{names}\\midrule\n");
+        if wrapped == 0 && rows.len() <= PAGE_ROWS + 1 {
+            return format!("\\begin{{tabular}}{head}");
+        }
+        self.environment = "longtable";
+        format!("\\begin{{longtable}}{head}\\endhead\n")
+    }
+
     fn head(&self, header: &[String], widths: &[usize]) -> String {
         let names = self.line(header, widths);
-        if self.format == Format::Latex {
-            let alignment: String =
-                self.numeric.iter().map(|&n| if n { 'r' } else { 'l' }).collect();
-            return format!("\\begin{{tabular}}{{{alignment}}}\n\\toprule\n{names}\\midrule\n");
-        }
         let rule = widths.iter().zip(&self.numeric).map(|(&width, &numeric)| {
             let end = if numeric && self.format == Format::Markdown { ":" } else { "-" };
             "-".repeat(width - 1) + end
@@ -139,6 +159,19 @@ pub(super) fn inert(cell: &str) -> Cow<'_, [u8]> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::report::kind::fact;
+
+    #[test]
+    fn a_latex_table_breaks_over_pages_only_if_it_must() {
+        let latex = |rows, cell: &str| {
+            let mut layout = Layout::new(Format::Latex, [fact("a", Type::Text)].iter());
+            (0..rows).map(|_| layout.push([cell].into_iter())).join("") + &layout.finish()
+        };
+        let (short, long, wide) = (latex(45, "x"), latex(46, "x"), latex(1, &"x ".repeat(40)));
+        assert!(short.starts_with("\\begin{tabular}{l}") && short.ends_with("\\end{tabular}\n"));
+        assert!(long.starts_with("\\begin{longtable}{l}") && long.ends_with("\\end{longtable}\n"));
+        assert!(wide.starts_with("\\begin{longtable}{p{"));
+    }
 
     #[test]
     fn text_stays_text() {

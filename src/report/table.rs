@@ -108,7 +108,7 @@ impl Table {
         line: usize,
     ) -> std::result::Result<(), String> {
         let is_blank = |cell: &str| cell.trim().is_empty();
-        if record.iter().all(is_blank) || record[0].starts_with('#') {
+        if record.iter().all(is_blank) || is_comment(&record[0]) {
             return Ok(());
         }
         let width = headers.iter().rposition(|header| !header.is_empty()).map_or(0, |i| i + 1);
@@ -190,6 +190,13 @@ impl Table {
     pub(crate) fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
         (0..self.lines.len()).map(|index| self.row(index))
     }
+}
+
+/// A spreadsheet's errors, such as `#DIV/0!` and `#N/A`, also start with `#`.
+fn is_comment(first_cell: &str) -> bool {
+    let Some(rest) = first_cell.strip_prefix('#') else { return false };
+    let is_shouted = rest.starts_with(char::is_uppercase) && !rest.contains(' ');
+    !(rest == "N/A" || is_shouted && rest.ends_with(['!', '?']))
 }
 
 impl<'a> Row<'a> {
@@ -282,6 +289,8 @@ mod tests {
             ("code,period\n0.07,x\n", "line 2: column `period`: `x` is not a whole number"),
             ("code,period,Period\n", "line 1: two columns are `period`"),
             ("code,period\n,4\n", "line 2: the row has no key"),
+            ("code,period\n#N/A,4\n", "line 2: the row has no key"),
+            ("period,code\n#REF!,4\n", "line 2: column `period`: `#REF!` is not a whole number"),
         ] {
             assert_eq!(read(text).unwrap_err().to_string(), format!("f.csv, {message}"));
         }

@@ -145,6 +145,9 @@ fn read_games(path: &Path) -> Result<Vec<Game>> {
     let table = Table::parse_listing(path.display().to_string(), text::read(path)?, &OCTAL_CENSUS)?;
     table.require(&["code"])?;
     table.require_unique_keys()?;
+    if table.rows().len() == 0 {
+        return Err(Error::Invalid(format!("{} lists no games", table.name())));
+    }
     let open = table
         .rows()
         .filter(|row| row.text("status") != "periodic" && row.text("period").is_empty());
