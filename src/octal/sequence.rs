@@ -25,11 +25,13 @@ pub(crate) struct Method {
     /// All values are kept until there are this many. After that an eighth as many are kept at
     /// each end, if the rare heaps have stopped.
     pub(crate) kept: u64,
+    /// Learning the witnesses pays only in a run of this many heaps for each value.
+    pub(crate) warm_up: u64,
 }
 
 impl Default for Method {
     fn default() -> Self {
-        Self { kernel: Kernel::fastest(), kept: 1 << 23 }
+        Self { kernel: Kernel::fastest(), kept: 1 << 23, warm_up: 256 }
     }
 }
 
@@ -169,6 +171,8 @@ impl Sequence {
         };
         // Prescribed values are there from the start.
         show(engine.recent(), end);
+        let may_guess =
+            watch.is_some() || limit >= self.method.warm_up * u64::from(engine.max_value());
         let pause = match self.cycle {
             Some(cycle) => self.game.proof_heap(cycle).saturating_add(1),
             None if watch.is_none() => self.next_test,
@@ -176,7 +180,7 @@ impl Sequence {
         };
         let limit = if pause > end { limit.min(pause) } else { limit };
         if end < limit && (self.cycle.is_some() || watch.is_some() || pause > end) {
-            let step = engine.step(limit, threads, |recent, fresh| {
+            let step = engine.step(limit, threads, may_guess, |recent, fresh| {
                 end += fresh as u64;
                 watch.iter_mut().for_each(|watch| watch.observe(recent, fresh));
                 show(recent, end);

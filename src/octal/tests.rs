@@ -48,7 +48,7 @@ fn assert_same(name: &str, found: &[u16], expected: &[u16]) {
 }
 
 fn forgetful(kernel: Kernel) -> Method {
-    Method { kernel, kept: 0 }
+    Method { kernel, kept: 0, warm_up: 0 }
 }
 
 #[test]

@@ -105,6 +105,10 @@ impl Engine {
         self.store.end()
     }
 
+    pub(super) fn max_value(&self) -> u16 {
+        self.max_value
+    }
+
     /// The values in memory, which run up to the last heap.
     pub(super) fn recent(&self) -> &[u16] {
         &self.store.recent
@@ -149,11 +153,13 @@ impl Engine {
     }
 
     /// Adds at least one value, for heaps below `limit`. It shows `visit` the values in memory
-    /// and how many of them are new, possibly on another thread.
+    /// and how many of them are new, possibly on another thread. Once values are forgotten, it
+    /// cannot go on unless it `may_guess`.
     pub(super) fn step(
         &mut self,
         limit: u64,
         threads: usize,
+        may_guess: bool,
         mut visit: impl FnMut(&[u16], usize) + Send,
     ) -> Result<(), Halt> {
         let start = self.end();
@@ -164,14 +170,14 @@ impl Engine {
         } else if self.rare.is_stale(self.store.recent.len()) {
             self.refit();
         }
-        if self.is_sparse() && self.sparse_step(limit, threads, &mut visit) {
+        if may_guess && self.is_sparse() && self.sparse_step(limit, threads, &mut visit) {
             return Ok(());
         }
         if self.depth.is_some() {
             return Err(Halt::Forgotten);
         }
         self.retract();
-        let result = self.dense_step(limit, threads);
+        let result = self.dense_step(limit, threads, may_guess);
         visit(&self.store.recent, (self.end() - start) as usize);
         result
     }
@@ -257,12 +263,13 @@ impl Engine {
         Position { kernel: *kernel, moves, store, rare, max_value: *max_value }
     }
 
-    fn dense_step(&mut self, limit: u64, threads: usize) -> Result<(), Halt> {
+    fn dense_step(&mut self, limit: u64, threads: usize, may_guess: bool) -> Result<(), Halt> {
         let mut workers = std::mem::take(&mut self.dense);
         let cost = workers[0].cost(self.position());
         // Right after a lone rare heap, only the heaps that a move links to it need this regime.
         let is_calm = self.rare.from(self.end().saturating_sub(CALM_HEAPS)).len() < CALM_RARE;
-        let count = if is_calm
+        let count = if may_guess
+            && is_calm
             && self.end() > CALM_HEAPS
             && Guesser::can_serve(self.rare.space, self.max_value)
         {
