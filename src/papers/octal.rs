@@ -85,7 +85,8 @@ fn solved_since(context: &Context) -> Result<Findings> {
         rows.push(row);
     }
     claims.push(Claim::not_checked("open", "").note(
-        "solved in Flammenkamp's tables; a night's run: mexhunt octal solve 0.106 --max-heap 1.6T --checkpoint DIR",
+        "solved in Flammenkamp's tables; a night's run: \
+         mexhunt octal solve 0.106 --max-heap 1.6T --checkpoint DIR",
     ));
     Ok(Findings { claims, tables: vec![table(rows)], ..Findings::default() })
 }

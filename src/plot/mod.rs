@@ -51,7 +51,8 @@ pub(crate) fn report(table: &Table, passes: Option<u64>) -> Result<Figure> {
         nim_slice(table, passes)
     } else {
         Err(Error::Invalid(format!(
-            "{} is a report of `{}`, and plot draws those of octal values, period, histogram and census, pure count and nim grid",
+            "{} is a report of `{}`, and plot draws those of octal values, period, histogram and \
+             census, pure count and nim grid",
             table.name(),
             kind.name
         )))

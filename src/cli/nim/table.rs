@@ -62,7 +62,8 @@ impl Args {
         }
 
         let question = format!(
-            "nim table --game {game} --alliance '{}' --first-player {first_player} --max-pile {max_pile}",
+            "nim table --game {game} --alliance '{}' --first-player {first_player} \
+             --max-pile {max_pile}",
             rules[0].alliance
         );
         let players = players.clone().unwrap_or(rules[0].players().into());

@@ -31,7 +31,8 @@ impl Values {
         let (first, last) = self.heaps.range()?.into_inner();
         if last - first >= MOST_ROWS {
             return Err(Error::Invalid(format!(
-                "that is {} rows, and the most is {MOST_ROWS}: try `octal histogram` or `octal period`",
+                "that is {} rows, and the most is {MOST_ROWS}: \
+                 try `octal histogram` or `octal period`",
                 last - first + 1
             )));
         }
@@ -73,12 +74,15 @@ impl Period {
             let sequence = compute(context, &engine.resources(), &game, max_heap)?;
             let Some(proved @ octal::Period { period, preperiod }) = sequence.period() else {
                 return Err(Error::Invalid(format!(
-                    "{game} is open: the heaps up to {max_heap} prove no period; try a larger --max-heap"
+                    "{game} is open: the heaps up to {max_heap} prove no period; \
+                     try a larger --max-heap"
                 )));
             };
-            summary = format!("period {period} from heap {preperiod}, proved at heap {}", game.proof_heap(proved));
-            rows.write_all(context, (0..preperiod).zip(sequence.values(0)), Some("exception"))?;
-            rows.write_all(context, (preperiod..preperiod + period).zip(sequence.values(preperiod)), Some("cycle"))
+            let proof_heap = game.proof_heap(proved);
+            summary = format!("period {period} from heap {preperiod}, proved at heap {proof_heap}");
+            let cycle = preperiod..preperiod + period;
+            rows.write_all(context, (0..preperiod).zip(sequence.values(0)), "exception")?;
+            rows.write_all(context, cycle.zip(sequence.values(preperiod)), "cycle")
         })?;
         rows.report.finish().inspect(|()| common.say(summary))
     }
@@ -105,11 +109,11 @@ impl Rows {
         &mut self,
         context: &Context,
         mut values: impl Iterator<Item = (u64, u16)>,
-        role: Option<&str>,
+        role: &str,
     ) -> Result<()> {
         values.try_for_each(|(heap, value)| match context.must_stop() {
             true => Err(context.interruption()),
-            false => self.write(heap, value, role),
+            false => self.write(heap, value, Some(role)),
         })
     }
 }

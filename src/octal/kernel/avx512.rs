@@ -1,5 +1,5 @@
 //! The kernels that dominate games with many rare heaps, for x86-64 CPUs with AVX-512. The others
-//! are those of AVX2.
+//! are those of AVX2, which `Avx512` dereferences to.
 
 use std::arch::x86_64::*;
 use std::ops::Deref;
@@ -92,8 +92,8 @@ fn cover(bitmap: &[u8], offsets: &[Vec<u32>; 8]) -> [u64; COVER_WORDS] {
     portable::shift_together(&unions)
 }
 
-/// The 256 bytes from `at`. A load that straddles two cache lines is slow, so whole lines are loaded
-/// and moved into place. In `mark_plane` that does not pay, as it has shuffles enough.
+/// The 256 bytes from `at`. A load that straddles two cache lines is slow, so whole lines are
+/// loaded and moved into place. In `mark_plane` that does not pay, as it has shuffles enough.
 #[inline]
 #[target_feature(enable = "avx512bw,avx512vbmi")]
 fn stretch(bytes: &[u8], at: usize) -> [__m512i; 4] {
