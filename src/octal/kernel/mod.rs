@@ -58,6 +58,7 @@ pub struct Lag {
 
 /// Lags with their least and greatest distance, so that one bounds check serves them all.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 pub struct Lags {
     lags: Vec<Lag>,
     nearest: usize,
