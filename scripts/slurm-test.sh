@@ -72,7 +72,7 @@ daemons+=($!)
 is_idle() { [[ $(sinfo --noheader --format=%T) == idle ]]; }
 await is_idle
 
-question=(octal census --digits 3 --lead "0,4" --max-heap 28000)
+question=(octal census --digits 3 --lead "0,4" --max-heap 36000)
 job=$(sbatch --parsable --array=0-1 "$root/cluster/slurm-array.sh" parts 2 "${question[@]}")
 
 # Task 0 is requeued from outside, as by preemption. Task 1 gets the warning of its time limit.

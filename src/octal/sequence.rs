@@ -188,7 +188,18 @@ impl Sequence {
             match step {
                 Ok(()) => {}
                 Err(Halt::Failed(error)) => return Err(error),
-                Err(Halt::Forgotten) => self.start_again(),
+                Err(Halt::Forgotten) => {
+                    let verify =
+                        |watch: &Watch| engine.verify_from_afar(|heap| watch.values(engine, heap));
+                    match watch.as_ref().and_then(verify) {
+                        Some(value) => {
+                            engine.accept(value);
+                            watch.iter_mut().for_each(|watch| watch.observe(engine.recent(), 1));
+                            show(engine.recent(), engine.end());
+                        }
+                        None => self.start_again(),
+                    }
+                }
             }
         }
         self.look_for_period();

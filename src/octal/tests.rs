@@ -110,6 +110,20 @@ fn a_rare_heap_after_forgetting_is_exact() {
 }
 
 #[test]
+fn a_witness_among_forgotten_values_needs_no_second_start() {
+    let (game, end) = (game("0.167"), 5_000_000);
+    let (values, bounded) = run(&game, forgetful(Kernel::fastest()), end, 1, false);
+    assert_same("0.167", &values, &run(&game, Method::default(), end, 1, false).0);
+    // A second start would have kept more values at each end.
+    let depth =
+        |sequence: &Sequence| serde_json::to_value(sequence.snapshot()).unwrap()["first"].clone();
+    assert_eq!(
+        depth(&bounded),
+        depth(&run(&game, forgetful(Kernel::fastest()), 50_000, 1, false).1)
+    );
+}
+
+#[test]
 fn forgetting_changes_no_period_summary_or_value() {
     for (name, period, preperiod) in
         [("0.56", 144, 326_640), ("0.16", 149_459, 105_351), ("4.064", 16_132, 94_272)]

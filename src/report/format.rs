@@ -145,7 +145,8 @@ fn escape(format: Format, text: &str) -> String {
             _ => escaped.push(c),
         }
     }
-    escaped
+    // LaTeX would join the hyphens of a flag into a dash.
+    if format == Format::Latex { escaped.replace("--", "-{}-") } else { escaped }
 }
 
 /// Keeps a spreadsheet from running a cell as a formula.
@@ -176,6 +177,7 @@ mod tests {
     #[test]
     fn text_stays_text() {
         assert_eq!(escape(Format::Latex, "\\x{5%}"), "\\textbackslash{}x\\{5\\%\\}");
+        assert_eq!(escape(Format::Latex, "--out"), "-{}-out");
         assert_eq!(escape(Format::Markdown, "<b>|[a]\n"), "\\<b\\>\\|\\[a\\] ");
         assert_eq!(escape(Format::Table, "\u{1b}[2J"), " [2J");
         assert_eq!(*inert("=1+1"), *b"'=1+1");

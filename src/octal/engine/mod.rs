@@ -1,5 +1,6 @@
 //! Computes exact values, a stretch at a time, in whichever regime suits the game just now.
 
+mod afar;
 mod dense;
 mod far;
 mod guess;
@@ -34,7 +35,7 @@ pub(super) const LEAST_DEPTH: usize = witness::LOOKBACK;
 
 /// Why a step added no value.
 pub(super) enum Halt {
-    /// The next heap needs values that were forgotten: it is probably a late rare heap.
+    /// The next heap needs values that were forgotten. It may be a late rare heap.
     Forgotten,
     Failed(Error),
 }
