@@ -189,8 +189,10 @@ impl Sequence {
                 Ok(()) => {}
                 Err(Halt::Failed(error)) => return Err(error),
                 Err(Halt::Forgotten) => {
-                    let verify =
-                        |watch: &Watch| engine.verify_from_afar(|heap| watch.values(engine, heap));
+                    let verify = |watch: &Watch| {
+                        let largest = watch.summary(engine, engine.end()).max_value;
+                        engine.verify_from_afar(|heap| watch.values(engine, heap), largest)
+                    };
                     match watch.as_ref().and_then(verify) {
                         Some(value) => {
                             engine.accept(value);

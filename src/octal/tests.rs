@@ -110,17 +110,21 @@ fn a_rare_heap_after_forgetting_is_exact() {
 }
 
 #[test]
-fn a_witness_among_forgotten_values_needs_no_second_start() {
-    let (game, end) = (game("0.167"), 5_000_000);
-    let (values, bounded) = run(&game, forgetful(Kernel::fastest()), end, 1, false);
-    assert_same("0.167", &values, &run(&game, Method::default(), end, 1, false).0);
-    // A second start would have kept more values at each end.
-    let depth =
-        |sequence: &Sequence| serde_json::to_value(sequence.snapshot()).unwrap()["first"].clone();
-    assert_eq!(
-        depth(&bounded),
-        depth(&run(&game, forgetful(Kernel::fastest()), 50_000, 1, false).1)
-    );
+fn a_new_power_of_two_needs_no_second_start() {
+    // Each has its first 64 long after it forgets.
+    for (name, end) in [("0.31377", 200_000), ("0.17707", 600_000)] {
+        let game = game(name);
+        let (whole, _) = run(&game, Method::default(), end, 1, false);
+        assert!(whole.iter().position(|&value| value == 64) > Some(100_000));
+        let mut sequence = Sequence::new(&game, forgetful(Kernel::fastest()));
+        while sequence.known() < end {
+            sequence.step(end, 1, |_, _| ()).unwrap();
+            assert_eq!(sequence.known(), sequence.shown(), "{name} started again");
+        }
+        assert!(sequence.all_values().is_none());
+        assert_same("replayed", &sequence.values(0).collect_vec(), &whole);
+        assert_same("resumed", &run(&game, forgetful(Kernel::fastest()), end, 2, true).0, &whole);
+    }
 }
 
 #[test]

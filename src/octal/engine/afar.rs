@@ -1,6 +1,7 @@
-//! Verifies a guess whose only witnesses are among the forgotten values, by replaying those.
+//! A second look at a heap whose guess failed after values were forgotten.
 //!
-//! That happens now and then at an unusually large value, and must not cost a second start.
+//! It need not be a late rare heap, which would cost a second start. Its witnesses may be among the
+//! forgotten values. Or its value may be a new power of two, which the mask is free to call common.
 
 use itertools::Itertools;
 
@@ -8,18 +9,20 @@ use super::Engine;
 
 /// Splits are replayed this many at a time. Past `FURTHEST`, the heap is taken for a rare one.
 const BLOCK: u64 = 1 << 21;
-const FURTHEST: u64 = 1 << 28;
+const FURTHEST: u64 = 1 << 24;
 
 impl Engine {
-    /// The value of the next heap, if it can be shown to be common. `values` yields the exact
-    /// values from a given heap on.
+    /// The value of the next heap, if it can be shown to need no new rare heap. `values` yields
+    /// the exact values from a given heap on, and `largest` is the largest of all so far.
     pub(in crate::octal) fn verify_from_afar<I: Iterator<Item = u16>>(
         &self,
         values: impl Fn(u64) -> I,
+        largest: u16,
     ) -> Option<u16> {
         let Self { kernel, moves, rare, .. } = self;
         let (heap, recent) = (self.end(), self.recent());
-        let guess = self.replay(recent, heap).next()?;
+        // No option reaches the next power of two.
+        let guess = self.replay(recent, heap).next()?.min((largest + 1).next_power_of_two());
         let is_taken = |value| moves.take.iter().any(|taken| recent[recent.len() - taken] == value);
         let mut missing = (0..guess)
             .filter(|&value| rare.space.is_rare(value, heap) && !is_taken(value))
@@ -50,6 +53,10 @@ impl Engine {
     /// Adds the value that [`Engine::verify_from_afar`] gave.
     pub(in crate::octal) fn accept(&mut self, value: u16) {
         self.retract();
+        if self.rare.space.is_rare(value, self.end()) {
+            // No earlier value has this bit, so each stays as rare or common as it was.
+            self.rare.space.mask ^= value;
+        }
         self.store.recent.push(value);
         self.max_value = self.max_value.max(value);
     }
@@ -62,7 +69,7 @@ mod tests {
     use crate::octal::{Game, definition};
 
     #[test]
-    fn common_heaps_get_their_value_and_rare_ones_none() {
+    fn most_heaps_get_their_value_and_none_a_wrong_one() {
         for name in ["0.167", "0.104", "0.354", "grundy"] {
             let game: Game = name.parse().unwrap();
             let values =
@@ -74,13 +81,9 @@ mod tests {
                 if engine.reach() > heap {
                     continue;
                 }
-                let found =
-                    engine.verify_from_afar(|from| values[from as usize..heap].iter().copied());
-                let is_common = !engine.rare.space.is_rare(values[heap], heap as u64);
-                assert!(
-                    found.is_none() || is_common && found == Some(values[heap]),
-                    "{name} {heap}"
-                );
+                let earlier = |from| values[from as usize..heap].iter().copied();
+                let found = engine.verify_from_afar(earlier, engine.max_value);
+                assert!(found.is_none_or(|value| value == values[heap]), "{name} {heap}");
                 outcomes[usize::from(found.is_some())] += 1;
             }
             assert!(outcomes[1] > outcomes[0], "{name} {outcomes:?}");
