@@ -127,6 +127,39 @@ fn a_raised_bound_continues_from_the_snapshot() {
 }
 
 #[test]
+fn pages_of_values_are_written_once_and_checked() {
+    let folder = tempdir().unwrap();
+    let fresh = |bound| format!("octal solve 0.167 --max-heap {bound}");
+    let resumed = |bound| format!("{} --checkpoint saved", fresh(bound));
+    stdout_in(&folder, &resumed("1200k"));
+    let snapshot = snapshot_in(&folder.path().join("saved"));
+    let pages = snapshot.with_extension("pages");
+    let (early_snapshot, early_pages) = (fs::read(&snapshot).unwrap(), fs::read(&pages).unwrap());
+    assert_eq!(stdout_in(&folder, &resumed("3200k")), stdout(&fresh("3200k")));
+    let good = fs::read_to_string(&pages).unwrap();
+    let lines = good.split_inclusive('\n').collect_vec();
+    assert!(lines.len() == 3 && lines[0].as_bytes() == early_pages);
+
+    let torn = &good[..good.len() - 1000];
+    for (bad, cause) in [
+        (good.replacen("AA", "AB", 1).as_str(), "line 1 fails"),
+        (&[lines[0], lines[2], lines[1]].concat(), "line 2 fails"),
+        (torn, "it needs 3 lines"),
+    ] {
+        fs::write(&pages, bad).unwrap();
+        assert_refused_in(&folder, &resumed("4M"), cause);
+    }
+    // What a crash leaves between writing the pages and the snapshot that refers to them.
+    fs::write(&pages, torn).unwrap();
+    fs::write(&snapshot, early_snapshot).unwrap();
+    // The last two bounds are in bounded memory.
+    for bound in ["4M", "9M", "10M"] {
+        assert_eq!(stdout_in(&folder, &resumed(bound)), stdout(&fresh(bound)));
+        assert!(fs::read_to_string(&pages).unwrap() == good);
+    }
+}
+
+#[test]
 fn a_torn_tail_is_dropped_and_other_damage_is_refused() {
     let folder = tempdir().unwrap();
     let question = "octal solve 0.77 0.07 0.6 --max-heap 500 --checkpoint saved";

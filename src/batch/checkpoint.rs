@@ -1,4 +1,4 @@
-//! A checkpoint folder: the question, the finished units, and snapshots of unfinished ones.
+//! A checkpoint folder: the question, the finished units, and the state of unfinished ones.
 //!
 //! `docs/long-runs.md` specifies the format.
 
@@ -29,6 +29,33 @@ struct Header {
 struct Entry<T> {
     unit: String,
     result: T,
+}
+
+/// The part of a unit's state that only grows. It is written once, and snapshots refer to it.
+pub(super) struct Pages {
+    label: String,
+    journal: Journal,
+    count: usize,
+}
+
+impl Pages {
+    /// Puts on the disk those of the first `count` pages that it lacks.
+    pub(super) fn extend<T: Serialize>(
+        &mut self,
+        count: usize,
+        page: impl Fn(usize) -> T,
+    ) -> Result<()> {
+        while self.count < count {
+            let label = page_label(&self.label, self.count);
+            self.journal.append(encode(&label, &page(self.count))?)?;
+            self.count += 1;
+        }
+        self.journal.sync()
+    }
+}
+
+fn page_label(label: &str, number: usize) -> String {
+    format!("{label}, page {number}")
 }
 
 pub(super) struct Checkpoint {
@@ -74,19 +101,43 @@ impl Checkpoint {
     }
 
     pub(super) fn snapshot<T: DeserializeOwned>(&self, label: &str) -> Result<Option<T>> {
-        let path = self.snapshot_path(label);
+        let path = self.path(label, "snapshot");
         read_sealed(&path)?.map(|text| decode(&text, label, &path)).transpose()
     }
 
     pub(super) fn save_snapshot(&self, label: &str, state: &impl Serialize) -> Result<()> {
-        replace_file(&self.snapshot_path(label), seal(encode(label, state)?).as_bytes())
+        replace_file(&self.path(label, "snapshot"), seal(encode(label, state)?).as_bytes())
+    }
+
+    /// Shows `visit` the first `needed` pages. A crash may have left more, which are as good.
+    pub(super) fn open_pages<T: DeserializeOwned>(
+        &self,
+        label: &str,
+        needed: usize,
+        mut visit: impl FnMut(T),
+    ) -> Result<Pages> {
+        let (path, mut count) = (self.path(label, "pages"), 0);
+        let journal = Journal::open(path.clone(), |text, _| {
+            let page = decode(text, &page_label(label, count), &path).ok()?;
+            if count < needed {
+                visit(page);
+            }
+            count += 1;
+            Some(())
+        })?;
+        if count < needed {
+            let detail =
+                format!("it needs {needed} lines of {}, which has {count}", path.display());
+            return Err(damaged(&self.path(label, "snapshot"), &detail));
+        }
+        Ok(Pages { label: label.to_owned(), journal, count })
     }
 
     /// The label made safe for any file system. The hash keeps long labels apart.
-    fn snapshot_path(&self, label: &str) -> PathBuf {
+    fn path(&self, label: &str, ending: &str) -> PathBuf {
         let safe = |c: char| if c.is_ascii_alphanumeric() || c == '.' { c } else { '-' };
         let stem: String = label.chars().map(safe).take(60).collect();
-        self.folder.join(format!("{stem}-{:08x}.snapshot", crc32fast::hash(label.as_bytes())))
+        self.folder.join(format!("{stem}-{:08x}.{ending}", crc32fast::hash(label.as_bytes())))
     }
 }
 

@@ -5,8 +5,9 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
+use super::checkpoint::Pages;
 use super::progress::Meter;
 use super::runner::Batch;
 use crate::error::{Error, Result};
@@ -16,6 +17,8 @@ pub(crate) struct Context<'a> {
     meter: &'a Meter,
     /// The name of the unit's snapshots.
     label: RefCell<String>,
+    /// Opened when first needed, since most units have none.
+    pages: RefCell<Option<Pages>>,
     weight: f64,
     /// The part of the weight that the meter has been told about.
     counted: Cell<f64>,
@@ -25,7 +28,8 @@ pub(crate) struct Context<'a> {
 impl<'a> Context<'a> {
     pub(super) fn new(batch: &'a Batch, meter: &'a Meter, label: &str, weight: f64) -> Self {
         let (counted, last_saved) = (Cell::new(0.0), Cell::new(Instant::now()));
-        Self { batch, meter, label: RefCell::new(label.to_owned()), weight, counted, last_saved }
+        let (label, pages) = (RefCell::new(label.to_owned()), RefCell::default());
+        Self { batch, meter, label, pages, weight, counted, last_saved }
     }
 
     /// Rises when the unit must end.
@@ -78,6 +82,35 @@ impl<'a> Context<'a> {
     /// Reads and writes snapshots under a longer name from now on, which spares the usual one.
     pub(crate) fn qualify_snapshots(&self, qualifier: &str) {
         self.label.replace_with(|label| format!("{label} {qualifier}"));
+        self.pages.take();
+    }
+
+    /// Shows `visit` the `count` pages that a snapshot refers to.
+    pub(crate) fn read_pages<T: DeserializeOwned>(
+        &self,
+        count: usize,
+        visit: impl FnMut(T),
+    ) -> Result<()> {
+        if let Some(store) = self.batch.checkpoint.as_ref().filter(|_| count > 0) {
+            self.pages.replace(Some(store.open_pages(&self.label.borrow(), count, visit)?));
+        }
+        Ok(())
+    }
+
+    /// Saves `count` pages, for the next snapshot to refer to. A page must never change.
+    pub(crate) fn save_pages<T: Serialize>(
+        &self,
+        count: usize,
+        page: impl Fn(usize) -> T,
+    ) -> Result<()> {
+        let Some(store) = self.batch.checkpoint.as_ref().filter(|_| count > 0) else {
+            return Ok(());
+        };
+        let pages = match self.pages.take() {
+            Some(pages) => pages,
+            None => store.open_pages(&self.label.borrow(), 0, |_: IgnoredAny| ())?,
+        };
+        self.pages.borrow_mut().insert(pages).extend(count, page)
     }
 
     /// The work that a crash would now lose, if there is a checkpoint to save it in.

@@ -135,7 +135,7 @@ impl Job for Pass<'_> {
     fn run(&self, class: &Class, context: &Context) -> Result<Outcome> {
         let (Census { resources, classes, .. }, max_heap) = (self.census, self.max_heap);
         let mut sequence = match context.snapshot()? {
-            Some(snapshot) => resources.restore(&class.standard, snapshot)?,
+            Some(snapshot) => resources.restore(context, &class.standard, snapshot)?,
             None => Sequence::new(&class.standard, resources.method),
         };
         let restored = sequence.known();
@@ -152,7 +152,7 @@ impl Job for Pass<'_> {
         let is_cheap = context.unsaved().is_none_or(|unsaved| unsaved < WORTH_A_SNAPSHOT);
         let may_deepen = sequence.period().is_none() && sequence.known() > restored;
         if may_deepen && (!is_cheap || classes.roster().len() <= FEW_GAMES) {
-            context.save_snapshot(|| sequence.snapshot())?;
+            pace.save(&sequence, || sequence.snapshot())?;
         }
         let codes = class.members.iter().map(|(_, game, _)| game.to_string());
         Ok(Outcome { max_heap, games: codes.zip(class.findings(&sequence, max_heap)).collect() })

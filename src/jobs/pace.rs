@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::batch::Context;
 use crate::error::{Error, Result};
-use crate::octal::{self, Game, Method, Sequence, Snapshot};
+use crate::octal::{self, Game, Method, Packed, Sequence, Snapshot};
 
 /// What the sequences of a job may use.
 #[derive(Clone, Copy)]
@@ -28,8 +28,15 @@ impl Resources {
         Self { method: self.method.keeping_all(), ..self }
     }
 
-    pub(crate) fn restore(&self, game: &Game, snapshot: Snapshot) -> Result<Sequence> {
-        Sequence::restore(game, self.method, snapshot).ok_or_else(|| {
+    pub(crate) fn restore(
+        &self,
+        context: &Context,
+        game: &Game,
+        snapshot: Snapshot,
+    ) -> Result<Sequence> {
+        let mut first = Vec::new();
+        context.read_pages(snapshot.pages(), |page: Packed| first.extend_from_slice(&page))?;
+        Sequence::restore(game, self.method, first, snapshot).ok_or_else(|| {
             Error::Invalid(format!("the checkpoint's snapshot of {game} is not one of that game"))
         })
     }
@@ -67,6 +74,16 @@ impl<'a> Pace<'a> {
         if sequence.is_sparse() { heaps } else { heaps * heaps }
     }
 
+    /// Saves a `state` that holds a snapshot of the sequence.
+    pub(crate) fn save<T: Serialize>(
+        &self,
+        sequence: &Sequence,
+        state: impl FnOnce() -> T,
+    ) -> Result<()> {
+        self.context.save_pages(sequence.pages(), |number| sequence.page(number))?;
+        self.context.save_snapshot(state)
+    }
+
     /// Whether another step is due. Before that it saves `state`, or stops, if it is time to.
     pub(crate) fn goes_on<T: Serialize>(
         &self,
@@ -78,13 +95,14 @@ impl<'a> Pace<'a> {
             return Ok(false);
         }
         context.reached(self.fraction(sequence));
-        // Writing a snapshot takes as much room again. Otherwise, leave some for the next step.
+        // Saving a window takes as much room again. Otherwise, leave some for the next step.
         let bytes = sequence.bytes() as u64;
-        let needed = bytes + if context.unsaved().is_some() { bytes } else { bytes / 4 };
+        let saves_window = context.unsaved().is_some() && sequence.all_values().is_none();
+        let needed = bytes + if saves_window { bytes } else { bytes / 4 };
         let is_full = needed > self.memory / context.neighbours() as u64;
         let must_stop = context.must_stop();
         if is_full || must_stop || context.snapshot_is_due() {
-            context.save_snapshot(state)?;
+            self.save(sequence, state)?;
         }
         match is_full {
             true => Err(Error::Stopped(format!(

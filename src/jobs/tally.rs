@@ -48,7 +48,9 @@ impl Job for Tallies {
     fn run(&self, &game: &usize, context: &Context) -> Result<Outcome> {
         let (game, max_heap) = (&self.games[game], *self.heaps.end());
         let load = || match context.snapshot()? {
-            Some(State { sequence, tally }) => Ok((self.resources.restore(game, sequence)?, tally)),
+            Some(State { sequence, tally }) => {
+                Ok((self.resources.restore(context, game, sequence)?, tally))
+            }
             None => Result::Ok((Sequence::new(game, self.resources.method), Tally::default())),
         };
         let (mut sequence, mut tally) = load()?;
@@ -65,7 +67,7 @@ impl Job for Tallies {
         while pace.goes_on(&sequence, || state(&sequence, &tally))? {
             pace.step(&mut sequence, |heap, values| tally.add(heap, values, &self.heaps))?;
         }
-        context.save_snapshot(|| state(&sequence, &tally))?;
+        pace.save(&sequence, || state(&sequence, &tally))?;
         tally.add_cycles(&sequence, &self.heaps);
         Ok(Outcome { max_heap, tally })
     }

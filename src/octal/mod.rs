@@ -35,6 +35,7 @@ mod tally;
 mod tests;
 
 pub use game::Game;
+pub(crate) use packed::Packed;
 pub use period::Period;
 pub(crate) use sequence::{Method, Sequence, Snapshot};
 pub use solution::{Move, Solution};

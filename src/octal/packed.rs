@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
-pub(super) struct Packed(pub(super) Vec<u16>);
+pub(crate) struct Packed(pub(super) Vec<u16>);
 
 impl Serialize for Packed {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -17,6 +17,8 @@ use super::{Error, Game, Period};
 const CALM_FACTOR: u64 = 16;
 /// Windows are at least this wide, which lets the guesser read back a whole batch.
 const LEAST_WIDTH: usize = 1024;
+/// The values on a page of a checkpoint. It is part of the format.
+const PAGE: usize = 1 << 20;
 
 /// How a sequence is computed. None of it affects a value.
 #[derive(Clone, Copy, Debug)]
@@ -60,9 +62,16 @@ pub(crate) struct Sequence {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Snapshot {
     shown: u64,
-    /// The values from heap 0.
+    /// The values from heap 0 fill this many pages, which are saved apart, and go on in `first`.
+    pages: usize,
     first: Packed,
     rest: Option<Rest>,
+}
+
+impl Snapshot {
+    pub(crate) fn pages(&self) -> usize {
+        self.pages
+    }
 }
 
 /// The heaps after the first, up to `end`, are all common in `space`.
@@ -88,20 +97,35 @@ impl Sequence {
         }
     }
 
-    pub(crate) fn snapshot(&self) -> Snapshot {
-        let (first, rest) = match self.engine.window().zip(self.watch.as_ref()) {
-            None => (self.engine.recent().to_vec(), None),
-            Some((Window { space, first, latest, end }, watch)) => {
-                let history = watch.history().clone();
-                (first, Some(Rest { space, end, latest: Packed(latest), history }))
-            }
-        };
-        Snapshot { shown: self.shown, first: Packed(first), rest }
+    /// How many pages a snapshot would now refer to.
+    pub(crate) fn pages(&self) -> usize {
+        self.engine.first_count() / PAGE
     }
 
-    /// `None` if the snapshot cannot be one of this game.
-    pub(crate) fn restore(game: &Game, method: Method, snapshot: Snapshot) -> Option<Self> {
-        let (moves, Packed(first)) = (game.moves(), snapshot.first);
+    pub(crate) fn page(&self, number: usize) -> Packed {
+        Packed(self.engine.among_first(number * PAGE..(number + 1) * PAGE))
+    }
+
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        let pages = self.pages();
+        let first = Packed(self.engine.among_first(pages * PAGE..self.engine.first_count()));
+        let rest = self.engine.window().zip(self.watch.as_ref()).map(|(window, watch)| {
+            let Window { space, latest, end } = window;
+            Rest { space, end, latest: Packed(latest), history: watch.history().clone() }
+        });
+        Snapshot { shown: self.shown, pages, first, rest }
+    }
+
+    /// `first` holds the values on the snapshot's pages. `None` if they cannot be of this game.
+    pub(crate) fn restore(
+        game: &Game,
+        method: Method,
+        mut first: Vec<u16>,
+        snapshot: Snapshot,
+    ) -> Option<Self> {
+        (snapshot.pages.checked_mul(PAGE) == Some(first.len())).then_some(())?;
+        first.extend_from_slice(&snapshot.first);
+        let moves = game.moves();
         (first.starts_with(&moves.prescribed) && first.iter().all(|&value| value <= MAX_VALUE))
             .then_some(())?;
         let (engine, watch) = match snapshot.rest {
@@ -111,7 +135,7 @@ impl Sequence {
                 (latest.len() == depth && depth >= LEAST_DEPTH && end >= 2 * depth as u64)
                     .then_some(())?;
                 let engine =
-                    Engine::from_window(moves, method.kernel, Window { space, first, latest, end });
+                    Engine::from_window(moves, method.kernel, first, Window { space, latest, end });
                 history.is_plausible(engine.reach().max(LEAST_WIDTH), depth, end).then_some(())?;
                 let watch = Watch::resume(history, engine.recent(), end);
                 (engine, Some(watch))

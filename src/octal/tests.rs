@@ -31,8 +31,9 @@ fn run(
         sequence.step(end, threads, keep).unwrap();
         if resume && step % 7 == 0 {
             let saved = serde_json::to_string(&sequence.snapshot()).unwrap();
-            sequence =
-                Sequence::restore(game, method, serde_json::from_str(&saved).unwrap()).unwrap();
+            let paged = (0..sequence.pages()).flat_map(|page| sequence.page(page).0).collect();
+            let snapshot = serde_json::from_str(&saved).unwrap();
+            sequence = Sequence::restore(game, method, paged, snapshot).unwrap();
         }
     }
     (values, sequence)

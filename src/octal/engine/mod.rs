@@ -10,6 +10,8 @@ mod store;
 mod sweep;
 mod witness;
 
+use std::ops::Range;
+
 use super::Error;
 use super::game::{MAX_VALUE, Moves};
 use super::kernel::Kernel;
@@ -79,8 +81,13 @@ impl Engine {
     }
 
     /// Continues from the first values and the latest. Every heap in between is common in `space`.
-    pub(super) fn from_window(moves: Moves, kernel: Kernel, window: Window) -> Self {
-        let mut engine = Self::from_values(moves, kernel, window.first);
+    pub(super) fn from_window(
+        moves: Moves,
+        kernel: Kernel,
+        first: Vec<u16>,
+        window: Window,
+    ) -> Self {
+        let mut engine = Self::from_values(moves, kernel, first);
         let first = std::mem::replace(&mut engine.store.recent, window.latest);
         engine.rare = Rare::new(window.space, &first);
         engine.store.base = window.end - engine.store.recent.len() as u64;
@@ -90,12 +97,25 @@ impl Engine {
         engine
     }
 
-    /// What `from_window` needs, once values have been forgotten.
+    /// How many values from heap 0 on are in memory.
+    pub(super) fn first_count(&self) -> usize {
+        self.depth.unwrap_or(self.store.recent.len())
+    }
+
+    /// The values of some of those heaps.
+    pub(super) fn among_first(&self, heaps: Range<usize>) -> Vec<u16> {
+        let Store { recent, mirror, .. } = &self.store;
+        match self.depth {
+            None => recent[heaps].to_vec(),
+            Some(_) => heaps.map(|heap| mirror[mirror.len() - 1 - heap]).collect(),
+        }
+    }
+
+    /// What `from_window` needs besides, once values have been forgotten.
     pub(super) fn window(&self) -> Option<Window> {
         let recent = &self.store.recent;
         self.depth.map(|depth| Window {
             space: self.rare.space,
-            first: self.store.mirror.iter().rev().copied().collect(),
             latest: recent[recent.len() - depth..].to_vec(),
             end: self.end(),
         })
@@ -324,10 +344,9 @@ impl Engine {
     }
 }
 
-/// The first and the latest values of a game whose rare heaps are all among the first.
+/// The latest values of a game whose rare heaps are all among its first.
 pub(super) struct Window {
     pub(super) space: Space,
-    pub(super) first: Vec<u16>,
     pub(super) latest: Vec<u16>,
     /// One more than the heap of the last value.
     pub(super) end: u64,
