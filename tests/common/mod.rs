@@ -55,3 +55,11 @@ pub fn assert_refused_in(folder: impl AsRef<Path>, arguments: &str, cause: &str)
 pub fn assert_refused(arguments: &str, cause: &str) {
     assert_refused_in(".", arguments, cause);
 }
+
+/// A folder with the files that version 0.1.0 wrote: see `released/make.sh`.
+pub fn released_files() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let archive = flate2::read::GzDecoder::new(&include_bytes!("../released/0.1.0.tar.gz")[..]);
+    tar::Archive::new(archive).unpack(&folder).unwrap();
+    folder
+}
