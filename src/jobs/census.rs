@@ -136,7 +136,7 @@ impl Job for Pass<'_> {
         let (Census { resources, classes, .. }, max_heap) = (self.census, self.max_heap);
         let mut sequence = match context.snapshot()? {
             Some(snapshot) => resources.restore(context, &class.standard, snapshot)?,
-            None => Sequence::new(&class.standard, resources.method),
+            None => Sequence::new(&class.standard, resources.tuning),
         };
         let restored = sequence.known();
         let pace = Pace::new(context, resources, &sequence, class.horizon(max_heap))

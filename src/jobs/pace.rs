@@ -7,25 +7,25 @@ use serde::Serialize;
 
 use crate::batch::Context;
 use crate::error::{Error, Result};
-use crate::octal::{self, Game, Method, Packed, Sequence, Snapshot};
+use crate::octal::{self, Game, Packed, Sequence, Snapshot, Tuning};
 
 /// What the sequences of a job may use.
 #[derive(Clone, Copy)]
 pub(crate) struct Resources {
-    pub(crate) method: Method,
+    pub(crate) tuning: Tuning,
     /// In bytes, for all the games that run at once.
     pub(crate) memory: u64,
 }
 
 impl Default for Resources {
     fn default() -> Self {
-        Self { method: Method::default(), memory: u64::MAX }
+        Self { tuning: Tuning::default(), memory: u64::MAX }
     }
 }
 
 impl Resources {
     pub(crate) fn keeping_all(self) -> Self {
-        Self { method: self.method.keeping_all(), ..self }
+        Self { tuning: self.tuning.keeping_all(), ..self }
     }
 
     pub(crate) fn restore(
@@ -36,7 +36,7 @@ impl Resources {
     ) -> Result<Sequence> {
         let mut first = Vec::new();
         context.read_pages(snapshot.pages(), |page: Packed| first.extend_from_slice(&page))?;
-        Sequence::restore(game, self.method, first, snapshot).ok_or_else(|| {
+        Sequence::restore(game, self.tuning, first, snapshot).ok_or_else(|| {
             Error::Invalid(format!("the checkpoint's snapshot of {game} is not one of that game"))
         })
     }
@@ -137,7 +137,7 @@ pub(crate) fn compute(
     game: &Game,
     max_heap: u64,
 ) -> Result<Sequence> {
-    let mut sequence = Sequence::new(game, resources.method);
+    let mut sequence = Sequence::new(game, resources.tuning);
     let pace = Pace::new(context, resources, &sequence, max_heap.saturating_add(1));
     while pace.goes_on(&sequence, || ())? {
         pace.step(&mut sequence, |_, _| ())?;
@@ -156,7 +156,7 @@ pub(crate) fn stream(
 ) -> Result<()> {
     const STRETCH: u64 = 1 << 14;
     let (first, end) = (*heaps.start(), heaps.end().saturating_add(1));
-    let mut sequence = Sequence::new(game, resources.method);
+    let mut sequence = Sequence::new(game, resources.tuning);
     let pace = Pace::new(context, resources, &sequence, end);
     while pace.goes_on(&sequence, || ())? {
         let mut visited = Ok(());

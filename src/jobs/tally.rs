@@ -51,7 +51,7 @@ impl Job for Tallies {
             Some(State { sequence, tally }) => {
                 Ok((self.resources.restore(context, game, sequence)?, tally))
             }
-            None => Result::Ok((Sequence::new(game, self.resources.method), Tally::default())),
+            None => Result::Ok((Sequence::new(game, self.resources.tuning), Tally::default())),
         };
         let (mut sequence, mut tally) = load()?;
         // A tally past the bound cannot be wound back, and must not be overwritten.

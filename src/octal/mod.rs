@@ -33,15 +33,17 @@ mod summary;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod tuning;
 
 pub use game::Game;
 pub(crate) use packed::Packed;
 pub use period::Period;
-pub(crate) use sequence::{Method, Sequence, Snapshot};
+pub(crate) use sequence::{Sequence, Snapshot};
 pub use solution::{Move, Solution};
 pub(crate) use space::Space;
 pub(crate) use summary::Summary;
 pub(crate) use tally::{Occurrences, Tally};
+pub(crate) use tuning::Tuning;
 
 /// Why a game cannot be read or computed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

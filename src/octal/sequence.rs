@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::cycle::{History, Watch};
 use super::engine::{Engine, Halt, LEAST_DEPTH, Window};
 use super::game::MAX_VALUE;
-use super::kernel::Kernel;
 use super::packed::Packed;
 use super::period::{Outlook, outlook};
 use super::space::Space;
 use super::summary::Summary;
+use super::tuning::Tuning;
 use super::{Error, Game, Period};
 
 /// Values are forgotten only once the last rare heap is this many times further back than it is
@@ -20,33 +20,10 @@ const LEAST_WIDTH: usize = 1024;
 /// The values on a page of a checkpoint. It is part of the format.
 const PAGE: usize = 1 << 20;
 
-/// How a sequence is computed. None of it affects a value.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Method {
-    pub(crate) kernel: Kernel,
-    /// All values are kept until there are this many. After that an eighth as many are kept at
-    /// each end, if the rare heaps have stopped.
-    pub(crate) kept: u64,
-    /// Learning the witnesses pays only in a run of this many heaps for each value.
-    pub(crate) warm_up: u64,
-}
-
-impl Default for Method {
-    fn default() -> Self {
-        Self { kernel: Kernel::fastest(), kept: 1 << 23, warm_up: 256 }
-    }
-}
-
-impl Method {
-    pub(crate) fn keeping_all(self) -> Self {
-        Self { kept: u64::MAX, ..self }
-    }
-}
-
 #[derive(Clone)]
 pub(crate) struct Sequence {
     game: Game,
-    method: Method,
+    tuning: Tuning,
     engine: Engine,
     /// Present once values are being forgotten.
     watch: Option<Watch>,
@@ -84,11 +61,11 @@ struct Rest {
 }
 
 impl Sequence {
-    pub(crate) fn new(game: &Game, method: Method) -> Self {
-        let engine = Engine::new(game.moves(), method.kernel);
+    pub(crate) fn new(game: &Game, tuning: Tuning) -> Self {
+        let engine = Engine::new(game.moves(), tuning);
         Self {
             game: game.clone(),
-            method,
+            tuning,
             engine,
             watch: None,
             shown: 0,
@@ -119,7 +96,7 @@ impl Sequence {
     /// `first` holds the values on the snapshot's pages. `None` if they cannot be of this game.
     pub(crate) fn restore(
         game: &Game,
-        method: Method,
+        tuning: Tuning,
         mut first: Vec<u16>,
         snapshot: Snapshot,
     ) -> Option<Self> {
@@ -129,21 +106,21 @@ impl Sequence {
         (first.starts_with(&moves.prescribed) && first.iter().all(|&value| value <= MAX_VALUE))
             .then_some(())?;
         let (engine, watch) = match snapshot.rest {
-            None => (Engine::from_values(moves, method.kernel, first), None),
+            None => (Engine::from_values(moves, tuning, first), None),
             Some(Rest { space, end, latest: Packed(latest), history }) => {
                 let depth = first.len();
                 (latest.len() == depth && depth >= LEAST_DEPTH && end >= 2 * depth as u64)
                     .then_some(())?;
                 let engine =
-                    Engine::from_window(moves, method.kernel, first, Window { space, latest, end });
+                    Engine::from_window(moves, tuning, first, Window { space, latest, end });
                 history.is_plausible(engine.reach().max(LEAST_WIDTH), depth, end).then_some(())?;
                 let watch = Watch::resume(history, engine.recent(), end);
                 (engine, Some(watch))
             }
         };
         // The run may have been starting again for the sake of the next heap.
-        let method = Method { kept: method.kept.max(snapshot.shown.saturating_add(1)), ..method };
-        let mut sequence = Self { engine, watch, shown: snapshot.shown, ..Self::new(game, method) };
+        let tuning = Tuning { kept: tuning.kept.max(snapshot.shown.saturating_add(1)), ..tuning };
+        let mut sequence = Self { engine, watch, shown: snapshot.shown, ..Self::new(game, tuning) };
         sequence.look_for_period();
         Some(sequence)
     }
@@ -196,7 +173,7 @@ impl Sequence {
         // Prescribed values are there from the start.
         show(engine.recent(), end);
         let may_guess =
-            watch.is_some() || limit >= self.method.warm_up * u64::from(engine.max_value());
+            watch.is_some() || limit >= self.tuning.warm_up * u64::from(engine.max_value());
         let pause = match self.cycle {
             Some(cycle) => self.game.proof_heap(cycle).saturating_add(1),
             None if watch.is_none() => self.next_test,
@@ -235,8 +212,8 @@ impl Sequence {
 
     /// A late rare heap needs every value, to confirm it and then as the other part of its splits.
     fn start_again(&mut self) {
-        let method = Method { kept: self.engine.end().saturating_mul(2), ..self.method };
-        *self = Self { shown: self.shown, ..Self::new(&self.game, method) };
+        let tuning = Tuning { kept: self.engine.end().saturating_mul(2), ..self.tuning };
+        *self = Self { shown: self.shown, ..Self::new(&self.game, tuning) };
     }
 
     fn look_for_period(&mut self) {
@@ -256,7 +233,7 @@ impl Sequence {
         let is_calm = |engine: &Engine| {
             engine.is_sparse() && end >= CALM_FACTOR * engine.reach().max(LEAST_WIDTH) as u64
         };
-        let may_forget = self.watch.is_none() && end >= self.method.kept && end == self.shown;
+        let may_forget = self.watch.is_none() && end >= self.tuning.kept && end == self.shown;
         if !may_forget || self.cycle.is_some() || !is_calm(&self.engine) {
             return;
         }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::sequence::{Method, Sequence};
+use super::sequence::Sequence;
+use super::tuning::Tuning;
 use super::{Error, Game, Period};
 
 /// The values of a game up to some heap, or of all heaps if a period is proved by then.
@@ -36,7 +37,7 @@ impl Solution {
     /// Computes heaps 0 to `max_heap`, or fewer if they prove a period. It keeps every value, and
     /// uses the threads of the current rayon pool.
     pub fn new(game: &Game, max_heap: u64) -> Result<Self, Error> {
-        let mut sequence = Sequence::new(game, Method::default().keeping_all());
+        let mut sequence = Sequence::new(game, Tuning::default().keeping_all());
         while sequence.known() <= max_heap && sequence.period().is_none() {
             sequence.step(max_heap.saturating_add(1), rayon::current_num_threads(), |_, _| ())?;
         }

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use super::{Common, number};
 use crate::error::{Error, Result};
 use crate::jobs::pace::Resources;
-use crate::octal::Method;
+use crate::octal::Tuning;
 use crate::octal::kernel::Kernel;
 
 /// Octal and splitting games: periods, censuses and long nim-sequences
@@ -73,8 +73,8 @@ fn kernel(name: &str) -> std::result::Result<Kernel, String> {
 
 impl Engine {
     pub(super) fn resources(&self) -> Resources {
-        let method = Method { kernel: self.kernel, ..Method::default() };
-        Resources { method, memory: self.memory }
+        let tuning = Tuning { kernel: self.kernel, ..Tuning::default() };
+        Resources { tuning, memory: self.memory }
     }
 }
 

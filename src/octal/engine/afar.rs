@@ -19,7 +19,7 @@ impl Engine {
         values: impl Fn(u64) -> I,
         largest: u16,
     ) -> Option<u16> {
-        let Self { kernel, moves, rare, .. } = self;
+        let Self { tuning, moves, rare, .. } = self;
         let (heap, recent) = (self.end(), self.recent());
         // No option reaches the next power of two.
         let guess = self.replay(recent, heap).next()?.min((largest + 1).next_power_of_two());
@@ -38,7 +38,8 @@ impl Engine {
             let lowest = heap - (first + (count - 1 + moves.longest) as u64);
             let larger = values(lowest).take(count + moves.longest).collect_vec();
             let gives = |value, taken: &usize| {
-                kernel
+                tuning
+                    .kernel
                     .find_xor(&larger[moves.longest - taken..][..count], &smaller, value)
                     .is_some()
             };
@@ -65,8 +66,7 @@ impl Engine {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::octal::kernel::Kernel;
-    use crate::octal::{Game, definition};
+    use crate::octal::{Game, Tuning, definition};
 
     #[test]
     fn most_heaps_get_their_value_and_none_a_wrong_one() {
@@ -77,7 +77,7 @@ mod tests {
             let mut outcomes = [0, 0];
             for heap in (100..3400).step_by(7) {
                 let engine =
-                    Engine::from_values(game.moves(), Kernel::fastest(), values[..heap].into());
+                    Engine::from_values(game.moves(), Tuning::default(), values[..heap].into());
                 if engine.reach() > heap {
                     continue;
                 }

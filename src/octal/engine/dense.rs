@@ -87,12 +87,16 @@ impl Dense {
                 mark_splits(seen, stamp, larger, smaller);
             }
             let fitting = &rare_parts[..rare_parts.partition_point(|&(r, _)| (r as usize) < total)];
-            // A split into equal parts gives 0, and is no move in Grundy's game. Zero is rare
-            // there, so the sweep will find it if another split gives it.
-            let had_zero = seen[0];
-            mark_rare_splits(seen, stamp, values, total, fitting);
-            if moves.unequal {
-                seen[0] = had_zero;
+            // Where the parts must be unequal, half of the total is no part of a move.
+            let half = (moves.unequal && total % 2 == 0).then(|| {
+                fitting.binary_search_by_key(&(total / 2), |&(part, _)| part as usize).ok()
+            });
+            match half.flatten() {
+                None => mark_rare_splits(seen, stamp, values, total, fitting),
+                Some(half) => {
+                    mark_rare_splits(seen, stamp, values, total, &fitting[..half]);
+                    mark_rare_splits(seen, stamp, values, total, &fitting[half + 1..]);
+                }
             }
         }
 

@@ -11,12 +11,11 @@ use super::rare::Rare;
 use crate::octal::game::Moves;
 use crate::octal::kernel::{BLANK, Kernel, LANES, Lag, Lags, STRIPE, Word};
 use crate::octal::space::Space;
+use crate::octal::tuning::Tuning;
 
 /// Lags from these distances up are marked for a group, and for a batch, of heaps at once.
 const GROUP: usize = 4 * LANES;
 const BATCH: usize = 256;
-/// With this many distant lags times words, marking a batch is worth sharing between threads.
-const SHARED_WORK: usize = 2000;
 /// When threads share the marking, they work a batch ahead, and batches are this long.
 const SHARED_BATCH: usize = 512;
 
@@ -106,6 +105,11 @@ impl Guesser {
         self.base = heap;
     }
 
+    /// The part that grows with the number of heaps.
+    pub(super) fn storage(&mut self) -> &mut Vec<u16> {
+        &mut self.codes
+    }
+
     pub(super) fn bytes(&self) -> usize {
         2 * self.codes.len()
     }
@@ -136,11 +140,13 @@ impl Guesser {
     }
 
     /// Guesses `count` more heaps, or fewer if the next one's code would be too large.
-    pub(super) fn guess(&mut self, kernel: Kernel, count: usize, threads: usize) -> Vec<u16> {
+    pub(super) fn guess(&mut self, tuning: &Tuning, count: usize, threads: usize) -> Vec<u16> {
         let Some(plan) = &self.plan else { return Vec::new() };
         let start = self.codes.len();
         while self.codes.len() < start + count {
-            let run = Run { kernel, plan, threads, end: start + count };
+            // With two threads, the other one is verifying.
+            let is_shared = threads > 2 && plan.distant_lags * self.words >= tuning.shared_marks;
+            let run = Run { kernel: tuning.kernel, plan, is_shared, end: start + count };
             let codes = &mut self.codes;
             let is_done = match self.words {
                 1 => run.extend::<1, 1>(codes),
@@ -169,7 +175,8 @@ impl Guesser {
 struct Run<'a> {
     kernel: Kernel,
     plan: &'a Plan,
-    threads: usize,
+    /// Whether other threads mark the distant lags.
+    is_shared: bool,
     end: usize,
 }
 
@@ -177,8 +184,7 @@ impl Run<'_> {
     /// Adds codes up to `end` or a little beyond. False if it stopped at a code that needs more
     /// words.
     fn extend<const W: usize, const Q: usize>(self, codes: &mut Vec<u16>) -> bool {
-        // With two threads, the other one is verifying.
-        if self.threads > 2 && self.plan.distant_lags * W >= SHARED_WORK {
+        if self.is_shared {
             return self.extend_together::<W, Q>(codes);
         }
         let mut planes = self.plan.far.planes(codes, W);

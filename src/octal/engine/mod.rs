@@ -14,23 +14,34 @@ use std::ops::Range;
 
 use super::Error;
 use super::game::{MAX_VALUE, Moves};
-use super::kernel::Kernel;
 use super::space::Space;
+use super::tuning::Tuning;
 use dense::{Dense, Position};
 use guess::Guesser;
 use rare::Rare;
 use store::Store;
 use witness::{BLOCK, CHUNK, Claim, Verifier};
 
-/// Guessing starts when the latest `CALM_HEAPS` heaps hold at most `CALM_RARE` rare ones.
+/// How many of the latest heaps decide whether the rare ones have become scarce enough to guess.
 const CALM_HEAPS: u64 = 8192;
-const CALM_RARE: usize = 6;
 /// About how many cycles a step may take, so that its caller can stop or save in time.
 const STEP_CYCLES: usize = 50_000_000;
-/// Dense heaps that cost this many cycles are shared between threads.
-const SHARED_CYCLES: usize = 3000;
-/// Rare heaps are numbered in 32 bits, with room for the counters that a move takes.
-const MOST_KEPT: u64 = (1 << 32) - (1 << 20);
+/// About how many cycles a lag adds to the guess of one heap.
+const LAG_CYCLES: usize = 2;
+/// A rare heap wastes the guesses after it, so they run ahead by only this fraction of the heaps
+/// since the last one.
+const GUESS_AHEAD: usize = 4;
+/// A dense step adds at most this fraction of the heaps so far, or `SHORT_STEP` heaps, so that the
+/// space and the regime are soon chosen again.
+const STEP_GROWTH: usize = 16;
+const SHORT_STEP: usize = 256;
+/// A shared batch of dense heaps has a heap for so many values, since the longer it is, the
+/// likelier that a heap depends on another of the batch. These bound its length too.
+const VALUES_PER_SHARED_HEAP: usize = 8;
+const LEAST_BATCH: usize = 8;
+const BATCH_PER_THREAD: usize = 32;
+/// From this many values on, the system may refuse more memory, and so it is asked in advance.
+const LARGE: usize = 1 << 20;
 
 /// The fewest values that can be kept at each end.
 pub(super) const LEAST_DEPTH: usize = witness::LOOKBACK;
@@ -44,7 +55,7 @@ pub(super) enum Halt {
 
 #[derive(Clone)]
 pub(super) struct Engine {
-    kernel: Kernel,
+    tuning: Tuning,
     moves: Moves,
     store: Store,
     rare: Rare,
@@ -59,16 +70,16 @@ pub(super) struct Engine {
 }
 
 impl Engine {
-    pub(super) fn new(moves: Moves, kernel: Kernel) -> Self {
+    pub(super) fn new(moves: Moves, tuning: Tuning) -> Self {
         let values = moves.prescribed.clone();
-        Self::from_values(moves, kernel, values)
+        Self::from_values(moves, tuning, values)
     }
 
     /// Continues from the exact values of heaps 0, 1, 2, …, the prescribed ones at least.
-    pub(super) fn from_values(moves: Moves, kernel: Kernel, values: Vec<u16>) -> Self {
+    pub(super) fn from_values(moves: Moves, tuning: Tuning, values: Vec<u16>) -> Self {
         Self {
-            kernel,
-            rare: Rare::new(Space::fit(&values, &moves).0, &values),
+            tuning,
+            rare: Rare::new(tuning.space.unwrap_or_else(|| Space::fit(&values, &moves).0), &values),
             moves,
             max_value: values.iter().copied().max().unwrap_or(0),
             store: Store { recent: values, ..Store::default() },
@@ -83,11 +94,11 @@ impl Engine {
     /// Continues from the first values and the latest. Every heap in between is common in `space`.
     pub(super) fn from_window(
         moves: Moves,
-        kernel: Kernel,
+        tuning: Tuning,
         first: Vec<u16>,
         window: Window,
     ) -> Self {
-        let mut engine = Self::from_values(moves, kernel, first);
+        let mut engine = Self::from_values(moves, tuning, first);
         let first = std::mem::replace(&mut engine.store.recent, window.latest);
         engine.rare = Rare::new(window.space, &first);
         engine.store.base = window.end - engine.store.recent.len() as u64;
@@ -154,12 +165,15 @@ impl Engine {
         let end = self.end();
         end >= witness::FIRST_HEAP.max(CALM_HEAPS)
             && end >= self.reach() as u64
-            && self.rare.from(end - CALM_HEAPS).len() <= CALM_RARE
+            && self.rare.from(end - CALM_HEAPS).len() <= self.tuning.calm_rare
             && Guesser::can_serve(self.rare.space, self.max_value)
     }
 
     /// Chooses the space again, with all the values in memory.
     pub(super) fn refit(&mut self) {
+        if self.tuning.space.is_some() {
+            return;
+        }
         let space = self.rare.space;
         self.rare.refit(&self.store.recent, &self.moves);
         if self.rare.space != space {
@@ -186,7 +200,7 @@ impl Engine {
         let start = self.end();
         if let Some(depth) = self.depth {
             self.slide(depth);
-        } else if start >= MOST_KEPT {
+        } else if !self.make_room() {
             return Err(Halt::Failed(Error::OutOfMemory { heap: start }));
         } else if self.rare.is_stale(self.store.recent.len()) {
             self.refit();
@@ -201,6 +215,16 @@ impl Engine {
         let result = self.dense_step(limit, threads, may_guess);
         visit(&self.store.recent, (self.end() - start) as usize);
         result
+    }
+
+    /// Whether all the values can be kept for another step.
+    fn make_room(&mut self) -> bool {
+        let Store { recent, mirror, .. } = &mut self.store;
+        let wanted = recent.len() + (recent.len() / STEP_GROWTH).max(2 * CHUNK);
+        let reserve = |values: &mut Vec<u16>| values.try_reserve(wanted - values.len()).is_ok();
+        (recent.len() as u64) < self.tuning.most_kept
+            && (recent.len() < LARGE
+                || [recent, mirror, self.guesser.storage()].into_iter().all(reserve))
     }
 
     fn slide(&mut self, depth: usize) {
@@ -224,11 +248,11 @@ impl Engine {
         threads: usize,
         visit: &mut (impl FnMut(&[u16], usize) + Send),
     ) -> bool {
-        let (kernel, start) = (self.kernel, self.end());
-        // A rare heap wastes the guesses after it, so they grow with the time since the last.
-        let calm = (start - self.rare.last()) as usize / 4;
-        let affordable =
-            16 * STEP_CYCLES / (self.rare.heaps.len() * self.moves.split.len() * 32 + 1);
+        let (tuning, start) = (self.tuning, self.end());
+        let kernel = tuning.kernel;
+        let calm = (start - self.rare.last()) as usize / GUESS_AHEAD;
+        let lags = self.rare.heaps.len() * self.moves.split.len();
+        let affordable = STEP_CYCLES / (LAG_CYCLES * lags).max(1);
         let size = (calm.min(affordable) / BLOCK * BLOCK).clamp(BLOCK, CHUNK);
         if self.pending.is_empty() {
             self.guesser.catch_up(
@@ -238,7 +262,7 @@ impl Engine {
                 self.store.base,
                 &self.store.recent,
             );
-            self.pending = self.guesser.guess(kernel, size, threads);
+            self.pending = self.guesser.guess(&tuning, size, threads);
         }
         let count = (limit - start).min(self.pending.len() as u64) as usize;
         let end = start + count as u64;
@@ -265,7 +289,7 @@ impl Engine {
             exact
         };
         let exact = if threads > 1 && self.pending.is_empty() && end < limit && count > 0 {
-            let (next, exact) = rayon::join(|| self.guesser.guess(kernel, size, threads), verify);
+            let (next, exact) = rayon::join(|| self.guesser.guess(&tuning, size, threads), verify);
             self.pending = next;
             exact
         } else {
@@ -280,15 +304,16 @@ impl Engine {
     }
 
     fn position(&self) -> Position<'_> {
-        let Self { kernel, moves, store, rare, max_value, .. } = self;
-        Position { kernel: *kernel, moves, store, rare, max_value: *max_value }
+        let Self { tuning, moves, store, rare, max_value, .. } = self;
+        Position { kernel: tuning.kernel, moves, store, rare, max_value: *max_value }
     }
 
     fn dense_step(&mut self, limit: u64, threads: usize, may_guess: bool) -> Result<(), Halt> {
         let mut workers = std::mem::take(&mut self.dense);
         let cost = workers[0].cost(self.position());
         // Right after a lone rare heap, only the heaps that a move links to it need this regime.
-        let is_calm = self.rare.from(self.end().saturating_sub(CALM_HEAPS)).len() < CALM_RARE;
+        let is_calm =
+            self.rare.from(self.end().saturating_sub(CALM_HEAPS)).len() < self.tuning.calm_rare;
         let count = if may_guess
             && is_calm
             && self.end() > CALM_HEAPS
@@ -296,15 +321,14 @@ impl Engine {
         {
             self.moves.longest + 1
         } else {
-            (STEP_CYCLES / cost).clamp(1, 256.max(self.end() as usize / 16))
+            (STEP_CYCLES / cost).clamp(1, SHORT_STEP.max(self.end() as usize / STEP_GROWTH))
         };
         let limit = limit.min(self.end() + count as u64);
-        // The longer a batch, the likelier that a bound is met by an option inside it.
-        let batch =
-            (usize::from(self.max_value) / 8 / self.moves.split.len().max(1)).min(32 * threads);
+        let values_per_heap = VALUES_PER_SHARED_HEAP * self.moves.split.len().max(1);
+        let batch = (usize::from(self.max_value) / values_per_heap).min(BATCH_PER_THREAD * threads);
         let is_shared = threads > 1
-            && cost >= SHARED_CYCLES
-            && batch >= 8
+            && cost >= self.tuning.shared_cycles
+            && batch >= LEAST_BATCH
             && self.end() > CALM_HEAPS.max(4 * batch as u64);
         if is_shared && workers.len() < 2 * threads {
             workers.resize(2 * threads, workers[0].clone());

@@ -2,13 +2,13 @@
 
 use super::Engine;
 use super::guess::Guesser;
-use crate::octal::kernel::Kernel;
+use crate::octal::tuning::Tuning;
 
 const STRETCH: usize = 1 << 14;
 
 /// Yields the values from some heap on. They are exact only below the engine's end.
 pub(in crate::octal) struct Replay {
-    kernel: Kernel,
+    tuning: Tuning,
     guesser: Guesser,
     reach: u64,
     /// The heap after the last one that was guessed.
@@ -25,9 +25,15 @@ impl Engine {
     /// Replays from heap `end`, given the values of the [`Engine::reach`] heaps before it.
     pub(in crate::octal) fn replay(&self, window: &[u16], end: u64) -> Replay {
         let mut guesser = Guesser::default();
-        guesser.catch_up(self.kernel, &self.rare, &self.moves, end - window.len() as u64, window);
+        guesser.catch_up(
+            self.tuning.kernel,
+            &self.rare,
+            &self.moves,
+            end - window.len() as u64,
+            window,
+        );
         let reach = window.len() as u64;
-        Replay { kernel: self.kernel, guesser, reach, end, ready: Vec::new().into_iter() }
+        Replay { tuning: self.tuning, guesser, reach, end, ready: Vec::new().into_iter() }
     }
 }
 
@@ -39,7 +45,7 @@ impl Iterator for Replay {
             if self.guesser.bytes() as u64 > 4 * self.reach {
                 self.guesser.slide(self.end - self.reach);
             }
-            self.ready = self.guesser.guess(self.kernel, STRETCH, 1).into_iter();
+            self.ready = self.guesser.guess(&self.tuning, STRETCH, 1).into_iter();
             self.end += self.ready.len() as u64;
         }
         self.ready.next()

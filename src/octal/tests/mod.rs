@@ -7,6 +7,8 @@ use super::census::{Classes, Roster};
 use super::kernel::Kernel;
 use super::*;
 
+mod tuning;
+
 fn game(name: &str) -> Game {
     name.parse().unwrap()
 }
@@ -14,12 +16,12 @@ fn game(name: &str) -> Game {
 /// The shown values of heaps below `end`. Now and then it goes through a snapshot.
 fn run(
     game: &Game,
-    method: Method,
+    tuning: Tuning,
     end: u64,
     threads: usize,
     resume: bool,
 ) -> (Vec<u16>, Sequence) {
-    let (mut sequence, mut values) = (Sequence::new(game, method), Vec::new());
+    let (mut sequence, mut values) = (Sequence::new(game, tuning), Vec::new());
     for step in 0u64.. {
         if sequence.known() >= end {
             break;
@@ -30,13 +32,18 @@ fn run(
         };
         sequence.step(end, threads, keep).unwrap();
         if resume && step % 7 == 0 {
-            let saved = serde_json::to_string(&sequence.snapshot()).unwrap();
-            let paged = (0..sequence.pages()).flat_map(|page| sequence.page(page).0).collect();
-            let snapshot = serde_json::from_str(&saved).unwrap();
-            sequence = Sequence::restore(game, method, paged, snapshot).unwrap();
+            sequence = resumed(&sequence, tuning);
         }
     }
     (values, sequence)
+}
+
+/// The sequence after a trip through its snapshot.
+fn resumed(sequence: &Sequence, tuning: Tuning) -> Sequence {
+    let saved = serde_json::to_string(&sequence.snapshot()).unwrap();
+    let paged = (0..sequence.pages()).flat_map(|page| sequence.page(page).0).collect();
+    Sequence::restore(sequence.game(), tuning, paged, serde_json::from_str(&saved).unwrap())
+        .unwrap()
 }
 
 fn plain(game: &Game, end: u64) -> Vec<u16> {
@@ -48,8 +55,8 @@ fn assert_same(name: &str, found: &[u16], expected: &[u16]) {
     assert_eq!(found.iter().zip(expected).position(|(a, b)| a != b), None, "{name}");
 }
 
-fn forgetful(kernel: Kernel) -> Method {
-    Method { kernel, kept: 0, warm_up: 0 }
+fn forgetful(kernel: Kernel) -> Tuning {
+    Tuning { kernel, kept: 0, warm_up: 0, ..Tuning::default() }
 }
 
 #[test]
@@ -79,7 +86,7 @@ fn every_regime_gives_the_defined_values() {
 #[test]
 fn long_runs_satisfy_the_definition_at_sampled_heaps() {
     for name in ["0.6", "0.376", "grundy", "0.454"] {
-        let (values, _) = run(&game(name), Method::default(), 400_000, 2, false);
+        let (values, _) = run(&game(name), Tuning::default(), 400_000, 2, false);
         let wide = values.iter().map(|&value| u32::from(value)).collect_vec();
         for heap in (40_000..400_000).step_by(3001) {
             assert_eq!(
@@ -102,7 +109,7 @@ fn a_rare_heap_after_forgetting_is_exact() {
         restarted |= sequence.known() < sequence.shown();
     }
     assert!(restarted);
-    assert_same("whole", &values, &run(&game, Method::default(), end, 1, false).0);
+    assert_same("whole", &values, &run(&game, Tuning::default(), end, 1, false).0);
     assert_same("resumed", &values, &run(&game, forgetful(Kernel::fastest()), end, 2, true).0);
     let wide = values.iter().map(|&value| u32::from(value)).collect_vec();
     for heap in late - 50..late + 50 {
@@ -115,7 +122,7 @@ fn a_new_power_of_two_needs_no_second_start() {
     // Each has its first 64 long after it forgets.
     for (name, end) in [("0.31377", 200_000), ("0.17707", 600_000)] {
         let game = game(name);
-        let (whole, _) = run(&game, Method::default(), end, 1, false);
+        let (whole, _) = run(&game, Tuning::default(), end, 1, false);
         assert!(whole.iter().position(|&value| value == 64) > Some(100_000));
         let mut sequence = Sequence::new(&game, forgetful(Kernel::fastest()));
         while sequence.known() < end {
@@ -135,7 +142,7 @@ fn forgetting_changes_no_period_summary_or_value() {
     {
         let (game, period) = (game(name), Period { period, preperiod });
         let end = game.proof_heap(period) + 1;
-        let (values, whole) = run(&game, Method::default(), end, 1, false);
+        let (values, whole) = run(&game, Tuning::default(), end, 1, false);
         assert_eq!(whole.period(), Some(period));
         assert_eq!(run(&game, forgetful(Kernel::fastest()), end - 1, 1, false).1.period(), None);
         let (shown, bounded) = run(&game, forgetful(Kernel::fastest()), end, 2, true);
@@ -187,7 +194,7 @@ proptest! {
     fn a_class_gives_each_code_its_own_finding(code in "[04]\\.0{0,2}[0-7]{1,3}", max_heap in 0..60u64) {
         let classes = Classes::new(Roster::Listed(vec![game(&code)])).unwrap();
         let class = classes.iter().next().unwrap();
-        let mut sequence = Sequence::new(&class.standard, Method::default());
+        let mut sequence = Sequence::new(&class.standard, Tuning::default());
         while sequence.known() < class.horizon(max_heap) && sequence.period().is_none() {
             sequence.step(class.horizon(max_heap), 1, |_, _| ()).unwrap();
         }
@@ -202,7 +209,7 @@ proptest! {
         let range = first..=first + more;
         let (mut expected, mut tally) = (Tally::default(), Tally::default());
         expected.add(0, &plain(&game(&name), 1800), &range);
-        let mut sequence = Sequence::new(&game(&name), Method::default());
+        let mut sequence = Sequence::new(&game(&name), Tuning::default());
         while sequence.period().is_none() {
             sequence.step(u64::MAX, 1, |heap, values| tally.add(heap, values, &range)).unwrap();
         }

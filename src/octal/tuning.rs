@@ -1,0 +1,47 @@
+//! The choices that decide how a sequence is computed. None of them affects a value, and the tests
+//! force each to its extremes to show that.
+
+use super::kernel::Kernel;
+use super::space::Space;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    pub(crate) kernel: Kernel,
+    /// The space to use throughout. Without one, the engine keeps looking for the sparsest.
+    pub(crate) space: Option<Space>,
+    /// Guessing starts when the latest few thousand heaps hold at most this many rare ones.
+    pub(crate) calm_rare: usize,
+    /// Learning the witnesses pays only in a run of this many heaps for each value.
+    pub(crate) warm_up: u64,
+    /// All values are kept until there are this many. After that only the first and the latest
+    /// are, if the rare heaps have stopped.
+    pub(crate) kept: u64,
+    /// A game that would have to keep this many values is out of memory.
+    pub(crate) most_kept: u64,
+    /// Dense heaps that cost this many cycles are shared between threads.
+    pub(crate) shared_cycles: usize,
+    /// With this many distant lags times words of marks, more than two threads share the marking.
+    pub(crate) shared_marks: usize,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            kernel: Kernel::fastest(),
+            space: None,
+            calm_rare: 6,
+            warm_up: 256,
+            kept: 1 << 23,
+            // Rare heaps are numbered in 32 bits, with room for the counters that a move takes.
+            most_kept: (1 << 32) - (1 << 20),
+            shared_cycles: 3000,
+            shared_marks: 2000,
+        }
+    }
+}
+
+impl Tuning {
+    pub(crate) fn keeping_all(self) -> Self {
+        Self { kept: u64::MAX, ..self }
+    }
+}
