@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use mexhunt::octal::Solution;
-use mexhunt::octal::kernel::{BLANK, COVER_WORDS, Kernel, LANES, Lag, Lags, STRIPE, Targets};
+use mexhunt::octal::kernel::{BLANK, Backend, COVER_WORDS, LANES, Lag, Lags, STRIPE, Targets};
 
 const HEAPS: usize = 8192;
 const LAGS: usize = 256;
@@ -15,14 +15,14 @@ fn compare<T: Debug + PartialEq>(
     criterion: &mut Criterion,
     name: &str,
     pairs: usize,
-    work: impl Fn(Kernel) -> T,
+    work: impl Fn(Backend) -> T,
 ) {
     let mut group = criterion.benchmark_group(name);
     group.throughput(Throughput::Elements(pairs as u64));
-    for kernel in Kernel::available() {
-        assert_eq!(work(kernel), work(Kernel::PORTABLE));
-        group.bench_function(BenchmarkId::from_parameter(kernel.name()), |timer| {
-            timer.iter(|| work(black_box(kernel)))
+    for backend in Backend::available() {
+        assert_eq!(work(backend), work(Backend::Portable));
+        group.bench_function(BenchmarkId::from_parameter(backend.name()), |timer| {
+            timer.iter(|| work(black_box(backend)))
         });
     }
 }
@@ -32,36 +32,38 @@ fn main() {
     let officers = Solution::new(&"officers".parse().unwrap(), HEAPS as u64).unwrap();
     let values: Vec<_> =
         (0..HEAPS as u64).map(|heap| officers.value(heap).unwrap() as u16).collect();
-    let codes: Vec<_> = values.iter().map(|value| value % BLANK).collect();
-    let lag = |i: usize| Lag { distance: (STRIPE + 23 * i) as u32, xor: codes[i].into() };
+    let ranks: Vec<_> = values.iter().map(|value| value % BLANK).collect();
+    let lag = |i: usize| Lag { distance: (STRIPE + 23 * i) as u32, xor: ranks[i].into() };
     let lags: Lags = (0..LAGS).map(lag).collect();
 
-    compare(&mut criterion, "mark", LAGS * STRIPE, |kernel| {
+    compare(&mut criterion, "mark", LAGS * STRIPE, |backend| {
         let mut marks = [[[0; LANES]; 2]; STRIPE / LANES];
-        kernel.mark(&codes, HEAPS, &lags, &mut marks);
+        backend.mark(&ranks, HEAPS, &lags, &mut marks);
         marks
     });
     let plane: Vec<_> =
-        codes.iter().map(|&code| if code < 16 { code as u8 } else { 0x80 }).collect();
-    compare(&mut criterion, "mark_plane", LAGS * STRIPE, |kernel| {
+        ranks.iter().map(|&rank| if rank < 16 { rank as u8 } else { 0x80 }).collect();
+    compare(&mut criterion, "mark_plane", LAGS * STRIPE, |backend| {
         let mut marks = [[0; STRIPE]; 2];
-        kernel.mark_plane(&plane, HEAPS, &lags, &mut marks);
+        backend.mark_plane(&plane, HEAPS, &lags, &mut marks);
         marks
     });
 
     // Values that no split gives, so that every split is looked at.
     let (smaller, larger) = values.split_at(HEAPS / 2);
     let absent = Targets::new(std::array::from_fn(|i| 1024 + i as u16));
-    compare(&mut criterion, "find_xor", HEAPS / 2, |kernel| kernel.find_xor(larger, smaller, 1024));
-    compare(&mut criterion, "find_any_xor", HEAPS / 2, |kernel| {
-        kernel.find_any_xor(larger, smaller, &absent)
+    compare(&mut criterion, "find_xor", HEAPS / 2, |backend| {
+        backend.find_xor(larger, smaller, 1024)
+    });
+    compare(&mut criterion, "find_any_xor", HEAPS / 2, |backend| {
+        backend.find_any_xor(larger, smaller, &absent)
     });
 
     let bitmap: Vec<_> = values.iter().map(|&value| u8::from(value == 2)).collect();
     let offsets =
         std::array::from_fn(|shift| (0..LAGS as u32 / 8).map(|i| 199 * i + shift as u32).collect());
-    compare(&mut criterion, "cover", LAGS * 64 * COVER_WORDS, |kernel| {
-        kernel.cover(&bitmap, &offsets)
+    compare(&mut criterion, "cover", LAGS * 64 * COVER_WORDS, |backend| {
+        backend.cover(&bitmap, &offsets)
     });
     criterion.final_summary();
 }

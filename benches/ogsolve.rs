@@ -13,7 +13,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use itertools::Itertools;
-use mexhunt::octal::kernel::Kernel;
+use mexhunt::octal::kernel::Backend;
 use mexhunt::octal::{Game, Solution};
 
 const VERSION: &str = "0.0.7";
@@ -62,11 +62,11 @@ fn fletcher(values: impl Iterator<Item = u32>) -> u32 {
     high << 16 | low
 }
 
-/// Each kernel of this CPU with a number of threads, the fastest kernel first.
+/// Each back end of this CPU with a number of threads, the fastest first.
 fn settings() -> impl Iterator<Item = (&'static str, usize)> {
-    let most_threads = |kernel| if kernel == Kernel::PORTABLE { 1 } else { 2 };
-    let kernels = Kernel::available().into_iter().rev();
-    kernels.flat_map(move |kernel| (1..=most_threads(kernel)).map(move |n| (kernel.name(), n)))
+    let most_threads = |backend| if backend == Backend::Portable { 1 } else { 2 };
+    let backends = Backend::available().into_iter().rev();
+    backends.flat_map(move |backend| (1..=most_threads(backend)).map(move |n| (backend.name(), n)))
 }
 
 /// Races the methods on ever more heaps, up to a quarter of them, and drops those far behind.
@@ -99,8 +99,8 @@ fn compare(ogsolve: &Path, code: &str, max_heap: u64) {
     let count = period.map_or(last + 1, |(period, preperiod)| period + preperiod) as usize;
     let bytes = values().take(count).flat_map(|value| (value as u16).to_le_bytes()).collect_vec();
     let digest = format!(",x{:08x}\n", crc32fast::hash(&bytes));
-    let ours = settings().map(|(kernel, threads)| {
-        let flags = format!("--kernel {kernel} --threads {threads}");
+    let ours = settings().map(|(backend, threads)| {
+        let flags = format!("--kernel {backend} --threads {threads}");
         let mexhunt = Path::new(env!("CARGO_BIN_EXE_mexhunt"));
         let run = |_| {
             let (seconds, report) =
@@ -119,7 +119,7 @@ fn main() {
     let given =
         std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect_vec();
     let cases = if given.is_empty() { CASES.map(String::from).to_vec() } else { given };
-    let headings = settings().map(|(kernel, threads)| format!("`{kernel}`, {threads}"));
+    let headings = settings().map(|(backend, threads)| format!("`{backend}`, {threads}"));
     println!("| Game | Last heap | ogsolve {VERSION} | {} |", headings.format(" | "));
     println!("|{}", " --- |".repeat(3 + settings().count()));
     for case in cases {

@@ -16,7 +16,24 @@ mexhunt=${MEXHUNT:-mexhunt} folder=$1 shards=$2
 shift 2
 mkdir -p "$folder"
 
+# On a signal, GNU parallel would kill the shards within a second. This gives them a day to save.
 seq 0 $((shards - 1)) | parallel --quote --line-buffer --halt soon,fail=1 \
+    --termseq TERM,86400000,KILL,25 \
     "$mexhunt" "$@" --shard "{}/$shards" --threads 1 \
-    --checkpoint "$folder/checkpoint-{}" --out "$folder/part-{}.csv"
+    --checkpoint "$folder/checkpoint-{}" --out "$folder/part-{}.csv" &
+runner=$!
+
+stopped=false
+trap 'stopped=true; kill -TERM "$runner" 2>/dev/null || true' INT TERM HUP
+
+# A signal ends `wait` early, while the shards are still saving.
+while kill -0 "$runner" 2>/dev/null; do
+    wait "$runner" || true
+done
+if $stopped; then
+    echo "stopped by a signal; the work is saved in $folder: run the same command again to continue" >&2
+    exit 3
+fi
+trap - INT TERM HUP
+wait "$runner"
 "$mexhunt" merge "$folder"/part-*.csv

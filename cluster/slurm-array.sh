@@ -9,6 +9,11 @@
 # A task that is requeued, preempted or submitted again continues from its checkpoint. Shortly
 # before its time runs out, it saves and requeues itself.
 #
+# Slurm's MaxArraySize limits the index of a task, by default to 1000. For more shards, submit
+# several arrays, each with the number of its first shard:
+#
+#   MEXHUNT_FIRST_SHARD=1000 sbatch --array=0-999 cluster/slurm-array.sh FOLDER 2000 ...
+#
 #SBATCH --job-name=mexhunt
 #SBATCH --requeue
 #SBATCH --open-mode=append
@@ -19,7 +24,7 @@ if (($# < 3)) || [[ -z ${SLURM_ARRAY_TASK_ID:-} ]]; then
     echo "usage: sbatch --array=0-LAST slurm-array.sh FOLDER SHARDS COMMAND..." >&2
     exit 2
 fi
-folder=$1 shards=$2 shard=$SLURM_ARRAY_TASK_ID
+folder=$1 shards=$2 shard=$((10#${MEXHUNT_FIRST_SHARD:-0} + SLURM_ARRAY_TASK_ID))
 shift 2
 mkdir -p "$folder"
 
@@ -39,6 +44,6 @@ status=0
 wait "$search" || status=$?
 
 if ((status == 3)) && $out_of_time; then
-    scontrol requeue "${SLURM_ARRAY_JOB_ID}_$shard"
+    scontrol requeue "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
 fi
 exit "$status"

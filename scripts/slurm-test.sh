@@ -73,14 +73,15 @@ is_idle() { [[ $(sinfo --noheader --format=%T) == idle ]]; }
 await is_idle
 
 question=(octal census --digits 3 --lead "0,4" --max-heap 36000)
-job=$(sbatch --parsable --array=0-1 "$root/cluster/slurm-array.sh" parts 2 "${question[@]}")
+submit() { sbatch --parsable --array=0 "$root/cluster/slurm-array.sh" parts 2 "${question[@]}"; }
+jobs=("$(submit)" "$(MEXHUNT_FIRST_SHARD=1 submit)")
 
-# Task 0 is requeued from outside, as by preemption. Task 1 gets the warning of its time limit.
+# Shard 0 is requeued from outside, as by preemption. Shard 1 gets the warning of its time limit.
 await test -s parts/checkpoint-0/units -a -s parts/checkpoint-1/units
-scontrol requeue "${job}_0"
-scancel --batch --signal=USR1 "${job}_1"
-for task in 0 1; do
-    await grep -q "the work is saved" "slurm-${job}_$task.out"
+scontrol requeue "${jobs[0]}_0"
+scancel --batch --signal=USR1 "${jobs[1]}_0"
+for job in "${jobs[@]}"; do
+    await grep -q "the work is saved" "slurm-${job}_0.out"
 done
 
 is_done() { [[ -z $(squeue --noheader) && -f parts/part-0.csv && -f parts/part-1.csv ]]; }

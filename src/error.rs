@@ -1,22 +1,34 @@
-//! Why a command ends early, and the exit status that each reason gives.
+//! Why work ends without an answer.
 
 use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+/// The result of anything that runs under a [`Control`](crate::Control), or uses a file.
+pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Error {
-    /// Bad arguments, bad input, or a file that cannot be read or written.
+/// Why work ended without an answer. The errors of each subject convert to it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A bad question, bad input, or a file that cannot be read or written.
     #[error("{0}")]
     Invalid(String),
-    /// A signal or a limit ended the work before it was done.
+    /// The flag of [`Control::cancel_on`](crate::Control::cancel_on) was raised.
+    #[error("the work was cancelled")]
+    Cancelled,
+    /// The time of [`Control::time_limit`](crate::Control::time_limit) ran out.
+    #[error("stopped by the time limit")]
+    TimeLimit,
+    /// A game needs more than [`Control::memory`](crate::Control::memory), or than the system gives.
     #[error("{0}")]
-    Stopped(String),
+    OutOfMemory(String),
     /// Whoever read the output has seen enough, as `head` does.
     #[error("the output was closed")]
     ClosedPipe,
+    /// A worker panicked, which is a fault of mexhunt or of a closure that it was given.
+    #[error("internal error in `{0}`")]
+    Internal(String),
 }
 
 impl Error {
@@ -32,17 +44,8 @@ impl Error {
         }
     }
 
-    pub(crate) fn exit_status(&self) -> u8 {
-        match self {
-            Self::ClosedPipe => 0,
-            Self::Invalid(_) => 2,
-            Self::Stopped(_) => 3,
-        }
+    /// Whether the work was told to stop, and did not fail.
+    pub(crate) fn is_interruption(&self) -> bool {
+        matches!(self, Self::Cancelled | Self::TimeLimit)
     }
-}
-
-/// Prints a line on stderr. Unlike `eprintln!`, it survives a closed or full stderr.
-pub(crate) fn tell(line: impl Display) {
-    use io::Write;
-    let _ = writeln!(io::stderr(), "{line}");
 }

@@ -45,22 +45,75 @@
 //! # Ok::<(), mexhunt::nim::Error>(())
 //! ```
 //!
-//! Checkpoints, shards and reports belong to the command. The folder `examples` has a short program
-//! for each subject.
+//! # Long work
+//!
+//! Whatever the command computes, a program can compute too. Each long call takes a [`Control`],
+//! which sets its threads, memory, time limit and checkpoint, hears of its progress, and cancels it.
+//!
+//! ```
+//! use std::time::Duration;
+//! use mexhunt::Control;
+//! use mexhunt::octal::Census;
+//!
+//! let control = Control::default()
+//!     .threads(2)
+//!     .time_limit(Duration::from_secs(600))
+//!     .on_progress(|progress| eprintln!("{}: {:.0}%", progress.task, 100.0 * progress.fraction));
+//! let findings = Census::of_codes(3, &[0], 4096)?.run(&control)?;
+//! let solved = findings.entries().filter(|entry| entry.period.is_some()).count();
+//! assert!(solved > 256);
+//! # Ok::<(), mexhunt::Error>(())
+//! ```
+//!
+//! | Command | Library |
+//! | --- | --- |
+//! | `pure count`, `list` | [`pure::Survey`] |
+//! | `pure check`, `cnf` | [`pure::first_failure`], [`pure::Cnf`] |
+//! | `octal census`, `solve` | [`octal::Census`] |
+//! | `octal values`, `period` | [`octal::stream_values`], [`octal::stream_solution`] |
+//! | `octal histogram`, `stats` | [`octal::histogram`], [`octal::Stats`] |
+//! | `octal play` | [`octal::Solution`], which can also be [extended](octal::Solution::extend) |
+//! | `nim value`, `table`, `grid`, `solve` | [`nim::Analysis`], [`nim::Table`], [`nim::Grid`], [`nim::Solution`] |
+//! | `diff`, `verify`, `merge`, `plot` | the module `reports` |
+//! | `reproduce` | the module `papers` |
+//!
+//! The folder `examples` has short programs for each subject.
+//!
+//! # Features
+//!
+//! `cli`, the default, builds the command, and implies `reports`, which builds the modules `reports`
+//! and `papers`. With neither, there is only the mathematics.
 
 pub mod nim;
 pub mod octal;
+#[cfg(feature = "reports")]
+pub mod papers;
 pub mod pure;
+#[cfg(feature = "reports")]
+pub mod reports;
 
 mod batch;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod control;
+mod cycle;
+mod draft;
 mod error;
-mod jobs;
-mod papers;
+#[cfg(feature = "reports")]
+mod kinds;
+#[cfg(feature = "reports")]
+mod number;
+#[cfg(feature = "reports")]
 mod plot;
-mod report;
+mod simd;
+#[cfg(feature = "reports")]
+mod table;
+#[cfg(feature = "reports")]
 mod verify;
+
+pub use control::{Control, Progress};
+pub use error::{Error, Result};
 
 /// Settings for a property test that tries the same cases on every run.
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Reports, shards and checkpoints that a release wrote still open, whole.
 //!
 //! `released/make.sh` had the released binary write them, for the questions in `questions.txt`.
+#![cfg(feature = "cli")]
 
 mod common;
 
@@ -39,7 +40,7 @@ fn each_report_opens_with_all_its_rows() {
     for (name, _) in questions('r') {
         let rows = fs::read_to_string(folder.path().join(format!("{name}.csv"))).unwrap();
         let rows = rows.lines().count() - 1;
-        for format in ["csv"] {
+        for format in ["csv", "table", "markdown"] {
             let compared =
                 stdout_in(&folder, &format!("diff {name}.{format} {name}.csv --format table"));
             assert_eq!(

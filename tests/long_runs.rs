@@ -1,5 +1,5 @@
 //! Checkpoints and shards, tried on the real binary with kills, damage and full devices.
-#![cfg(unix)]
+#![cfg(all(unix, feature = "cli"))]
 
 mod common;
 
@@ -67,24 +67,121 @@ fn kills_at_random_moments_change_no_byte() {
     }
 }
 
+fn signal(child: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+/// The number of heaps that the one snapshot in a checkpoint has reached.
+fn saved_heaps(folder: &Path) -> u64 {
+    let line: serde_json::Value =
+        serde_json::from_str(&fs::read_to_string(snapshot_in(folder)).unwrap()[9..]).unwrap();
+    line["result"]["sequence"]["shown"].as_u64().unwrap()
+}
+
 #[test]
 fn signals_and_time_limits_save_and_say_how_to_continue() {
-    for signal in ["-INT", "-TERM", ""] {
-        let folder = tempdir().unwrap();
-        let child = start(
-            &folder,
-            &format!("{ENDLESS} {}", if signal.is_empty() { "--time-limit 1s" } else { "" }),
-        );
-        await_file(&folder.path().join("saved/units"));
-        if !signal.is_empty() {
+    let folder = tempdir().unwrap();
+    let (saved, mut heaps) = (folder.path().join("saved"), 0);
+    for name in ["INT", "TERM", "HUP", "XCPU", "USR1", "USR2", ""] {
+        let _ = fs::remove_file(saved.join("units"));
+        let limit = if name.is_empty() { "--time-limit 1s" } else { "" };
+        // The tests may themselves be run under `nohup`.
+        let mut run = Command::new("perl");
+        run.args(["-e", "$SIG{HUP} = 'DEFAULT'; exec @ARGV", env!("CARGO_BIN_EXE_mexhunt")]);
+        run.args(format!("{ENDLESS} {limit}").split_whitespace()).current_dir(&folder);
+        let child = run.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        await_file(&saved.join("units"));
+        if !name.is_empty() {
             assert_refused_in(&folder, ENDLESS, "another process is using the checkpoint");
-            let kill = format!("kill {signal} {}", child.id());
-            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+            sleep(Duration::from_millis(500));
+            signal(&child, name);
         }
         let run = Run::from(child.wait_with_output().unwrap());
-        assert_eq!((run.status, run.stdout.as_str()), (Some(3), ""));
+        assert_eq!((run.status, run.stdout.as_str()), (Some(3), ""), "{name}");
         assert!(run.stderr.contains("run the same command again"), "{}", run.stderr);
+        let before = std::mem::replace(&mut heaps, saved_heaps(&saved));
+        assert!(heaps > before, "{name} saved no further heap");
     }
+    // In so little memory no step can be taken, so these counts are those that were saved.
+    let question = format!("octal histogram 0.6 --max-heap {}", heaps - 1);
+    assert_eq!(
+        stdout_in(&folder, &format!("{question} --checkpoint saved --memory 1")),
+        stdout(&question)
+    );
+}
+
+#[test]
+fn under_nohup_a_hangup_is_ignored() {
+    let folder = tempdir().unwrap();
+    let mut nohup = Command::new("nohup");
+    nohup.arg(env!("CARGO_BIN_EXE_mexhunt")).args(ENDLESS.split(' ')).args(["--time-limit", "2s"]);
+    let child =
+        nohup.current_dir(&folder).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    await_file(&folder.path().join("saved/units"));
+    signal(&child, "HUP");
+    let run = Run::from(child.wait_with_output().unwrap());
+    assert!(run.stderr.contains("stopped by the time limit"), "{}", run.stderr);
+}
+
+#[test]
+fn a_command_without_checkpoints_advises_none() {
+    let mut child = start(".", "octal values 0.007 --max-heap 1G");
+    let mut output = child.stdout.take().unwrap();
+    std::io::Read::read_exact(&mut output, &mut [0]).unwrap();
+    signal(&child, "INT");
+    std::io::copy(&mut output, &mut std::io::sink()).unwrap();
+    let run = Run::from(child.wait_with_output().unwrap());
+    assert_eq!((run.status, run.stderr.as_str()), (Some(3), "stopped by a signal\n"));
+}
+
+#[test]
+fn the_largest_census_stops_while_it_sorts_its_codes() {
+    let folder = tempdir().unwrap();
+    let run = run_in(
+        &folder,
+        "octal census --digits 8 --lead 0,4 --max-heap 2 --time-limit 100ms --checkpoint saved",
+    );
+    assert_eq!(run.status, Some(3));
+    assert_eq!(fs::metadata(folder.path().join("saved/units")).unwrap().len(), 0);
+}
+
+#[test]
+fn what_a_killed_save_left_is_removed_and_nothing_else() {
+    let folder = tempdir().unwrap();
+    let question = "octal solve 0.6 --max-heap 50 --checkpoint saved --out a.csv";
+    stdout_in(&folder, question);
+    let drafts =
+        ["saved/.class-0.37-12345678.snapshot.abcdef", "saved/.question.Q1w2E3", ".a.csv.x7Kq2B"];
+    let others = ["saved/.notes.x7Kq2B", ".a.csv.backup", ".b.csv.x7Kq2B", ".a.csv.y8Lr3C"];
+    drafts
+        .iter()
+        .chain(&others)
+        .for_each(|name| fs::write(folder.path().join(name), "half").unwrap());
+    let in_use = fs::File::open(folder.path().join(others[3])).unwrap();
+    in_use.lock().unwrap();
+    stdout_in(&folder, question);
+    let exists = |name: &str| folder.path().join(name).exists();
+    assert_eq!((drafts.map(exists), others.map(exists)), ([false; 3], [true; 4]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn when_the_system_refuses_memory_the_work_is_saved() {
+    let folder = tempdir().unwrap();
+    // `play` keeps all its values, and a late rare heap makes `solve` keep them for a long time.
+    for (question, advice) in [
+        ("play 0.167 9G --max-heap 9G", "fill the memory"),
+        ("solve 0.7112 --max-heap 30M --checkpoint saved", "is saved"),
+    ] {
+        let line = format!("ulimit -d 60000; exec \"$0\" octal {question} --threads 1");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &line, env!("CARGO_BIN_EXE_mexhunt")]).current_dir(&folder);
+        let run = Run::from(shell.output().unwrap());
+        assert!(run.status == Some(3) && run.stderr.contains(advice), "{question}: {}", run.stderr);
+    }
+    let question = "octal solve 0.7112 --max-heap 30M";
+    assert_eq!(stdout_in(&folder, &format!("{question} --checkpoint saved")), stdout(question));
 }
 
 #[test]

@@ -1,4 +1,5 @@
 //! `mexhunt nim`, and `verify` on its reports.
+#![cfg(feature = "cli")]
 
 mod common;
 

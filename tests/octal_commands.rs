@@ -1,4 +1,5 @@
 //! The octal commands, as a user runs them.
+#![cfg(feature = "cli")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! `reproduce`, `plot`, and the files that the binary writes about itself.
+#![cfg(feature = "cli")]
 
 mod common;
 

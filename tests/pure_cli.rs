@@ -1,4 +1,5 @@
 //! The `pure` commands, through the real binary.
+#![cfg(feature = "cli")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! `diff`, `verify` and the formats, on reports that the binary wrote and on tables that people type.
+#![cfg(feature = "cli")]
 
 mod common;
 

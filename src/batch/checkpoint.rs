@@ -8,27 +8,34 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use hashbrown::HashMap;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use super::journal::{Journal, damaged, seal, unseal};
+use crate::control::Control;
+use crate::draft::{remove_abandoned, replace_file};
 use crate::error::{Error, Result};
-use crate::report::replace_file;
 
 const FORMAT: u32 = 1;
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// The characters of a label that go into the name of a file.
+const LONGEST_STEM: usize = 60;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
     format: u32,
     #[serde(default)]
     question: String,
+    writer: Option<String>,
 }
 
+/// An outcome, a snapshot or a page, as one line of a checkpoint holds it.
 #[derive(Serialize, Deserialize)]
-struct Entry<T> {
+pub(crate) struct Saved<T> {
     unit: String,
-    result: T,
+    /// The version of mexhunt that wrote the line. 0.1.0 did not say.
+    pub(crate) writer: Option<String>,
+    pub(crate) result: T,
 }
 
 /// The part of a unit's state that only grows. It is written once, and snapshots refer to it.
@@ -61,38 +68,47 @@ fn page_label(label: &str, number: usize) -> String {
 pub(super) struct Checkpoint {
     folder: PathBuf,
     journal: Mutex<Journal>,
-    /// Where the latest line of each unit is. Outcomes can be large, so they stay on disk.
-    finished: HashMap<String, Range<u64>>,
+    /// The checksum of each line's label, and the line's place, sorted. Outcomes can be large, so
+    /// they stay on disk.
+    finished: Vec<(u32, Range<u64>)>,
     _lock: File,
 }
 
 impl Checkpoint {
-    pub(super) fn open(folder: &Path, question: &str) -> Result<Self> {
+    pub(super) fn open(folder: &Path, question: &str, control: &Control) -> Result<Self> {
         fs::create_dir_all(folder).map_err(Error::file("create the checkpoint folder", folder))?;
-        let lock = lock(folder)?;
+        let lock = lock(folder, control, File::try_lock)?;
         confirm_question(folder, question)?;
-        let mut finished = HashMap::new();
+        remove_abandoned(folder, |draft, _| is_checkpoint_file(draft.name));
+        let mut finished = Vec::new();
         let journal = Journal::open(folder.join("units"), |text, place| {
-            let entry: Entry<serde::de::IgnoredAny> = serde_json::from_str(text).ok()?;
-            finished.insert(entry.unit, place);
+            let entry: Saved<IgnoredAny> = serde_json::from_str(text).ok()?;
+            finished.push((crc32fast::hash(entry.unit.as_bytes()), place));
             Some(())
         })?;
+        finished.sort_unstable_by_key(|(checksum, place)| (*checksum, place.start));
         Ok(Self { folder: folder.to_owned(), journal: Mutex::new(journal), finished, _lock: lock })
-    }
-
-    pub(super) fn folder(&self) -> &Path {
-        &self.folder
     }
 
     pub(super) fn journal(&self) -> MutexGuard<'_, Journal> {
         self.journal.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn outcome<T: DeserializeOwned>(&self, label: &str) -> Result<Option<T>> {
-        let Some(place) = self.finished.get(label) else { return Ok(None) };
-        let mut journal = self.journal();
-        let text = journal.read(place.clone())?;
-        decode(&text, label, journal.path()).map(Some)
+    /// Every outcome that earlier runs saved under this label, the latest first.
+    pub(super) fn outcomes<T: DeserializeOwned>(
+        &self,
+        label: &str,
+    ) -> impl Iterator<Item = Result<Saved<T>>> {
+        let checksum = crc32fast::hash(label.as_bytes());
+        let end = self.finished.partition_point(|line| line.0 <= checksum);
+        let lines = self.finished[..end].iter().rev().take_while(move |line| line.0 == checksum);
+        lines.filter_map(move |(_, place)| {
+            let mut journal = self.journal();
+            let text = journal.read(place.clone());
+            let saved = text.and_then(|text| parse::<T>(&text, label, journal.path()));
+            // Another label may have the same checksum.
+            saved.map(|saved| (saved.unit == label).then_some(saved)).transpose()
+        })
     }
 
     pub(super) fn record(&self, label: &str, outcome: &impl Serialize) -> Result<()> {
@@ -100,7 +116,7 @@ impl Checkpoint {
         self.journal().append(line)
     }
 
-    pub(super) fn snapshot<T: DeserializeOwned>(&self, label: &str) -> Result<Option<T>> {
+    pub(super) fn snapshot<T: DeserializeOwned>(&self, label: &str) -> Result<Option<Saved<T>>> {
         let path = self.path(label, "snapshot");
         read_sealed(&path)?.map(|text| decode(&text, label, &path)).transpose()
     }
@@ -109,22 +125,29 @@ impl Checkpoint {
         replace_file(&self.path(label, "snapshot"), seal(encode(label, state)?).as_bytes())
     }
 
-    /// Shows `visit` the first `needed` pages. A crash may have left more, which are as good.
+    /// Shows `visit` the first `needed` pages. A crash may have left more, which are as good,
+    /// unless 0.1.0 wrote them: its faults are looked for only in the pages that a snapshot uses.
     pub(super) fn open_pages<T: DeserializeOwned>(
         &self,
         label: &str,
         needed: usize,
         mut visit: impl FnMut(T),
     ) -> Result<Pages> {
-        let (path, mut count) = (self.path(label, "pages"), 0);
-        let journal = Journal::open(path.clone(), |text, _| {
+        let (path, mut count, mut first_doubtful) = (self.path(label, "pages"), 0, None);
+        let journal = Journal::open(path.clone(), |text, place| {
             let page = decode(text, &page_label(label, count), &path).ok()?;
             if count < needed {
-                visit(page);
+                visit(page.result);
+            } else if page.writer.is_none() {
+                first_doubtful.get_or_insert((count, place.start));
             }
             count += 1;
             Some(())
         })?;
+        if let Some((number, start)) = first_doubtful {
+            journal.truncate(start)?;
+            count = number;
+        }
         if count < needed {
             let detail =
                 format!("it needs {needed} lines of {}, which has {count}", path.display());
@@ -133,26 +156,53 @@ impl Checkpoint {
         Ok(Pages { label: label.to_owned(), journal, count })
     }
 
+    /// The snapshot goes first, so that a crash leaves none that lacks its pages.
+    pub(super) fn discard(&self, label: &str) -> Result<()> {
+        let paths = ["snapshot", "pages"].map(|ending| self.path(label, ending));
+        let remove = |path: &PathBuf| fs::remove_file(path).map_err(Error::file("remove", path));
+        paths.iter().filter(|path| path.exists()).try_for_each(remove)
+    }
+
     /// The label made safe for any file system. The hash keeps long labels apart.
     fn path(&self, label: &str, ending: &str) -> PathBuf {
         let safe = |c: char| if c.is_ascii_alphanumeric() || c == '.' { c } else { '-' };
-        let stem: String = label.chars().map(safe).take(60).collect();
+        let stem: String = label.chars().map(safe).take(LONGEST_STEM).collect();
         self.folder.join(format!("{stem}-{:08x}.{ending}", crc32fast::hash(label.as_bytes())))
     }
 }
 
-fn lock(folder: &Path) -> Result<File> {
+/// Whether a checkpoint keeps a file of this name, or may come to.
+pub(crate) fn is_checkpoint_file(name: &str) -> bool {
+    // Some file systems ignore case.
+    let name = name.to_lowercase();
+    ["question", "units", "lock"].contains(&name.as_str())
+        || [".snapshot", ".pages"].iter().any(|ending| name.ends_with(ending))
+}
+
+fn lock(
+    folder: &Path,
+    control: &Control,
+    try_lock: impl Fn(&File) -> std::result::Result<(), TryLockError>,
+) -> Result<File> {
     let path = folder.join("lock");
-    let file = File::options().create(true).append(true).open(&path);
+    // Windows cannot lock a file that is opened only for appending.
+    let file = File::options().create(true).truncate(false).write(true).open(&path);
     let file = file.map_err(Error::file("open", &path))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::Error(cause)) => Err(Error::file("lock", &path)(cause)),
-        Err(TryLockError::WouldBlock) => Err(Error::Invalid(format!(
-            "another process is using the checkpoint {}",
-            folder.display()
-        ))),
+    match try_lock(&file) {
+        Ok(()) => {}
+        // Some network file systems have no locks.
+        Err(TryLockError::Error(cause)) => control.warn(format_args!(
+            "cannot lock {} ({cause}): see that no other process uses this checkpoint",
+            path.display()
+        )),
+        Err(TryLockError::WouldBlock) => {
+            let folder = folder.display();
+            return Err(Error::Invalid(format!(
+                "another process is using the checkpoint {folder}"
+            )));
+        }
     }
+    Ok(file)
 }
 
 fn confirm_question(folder: &Path, question: &str) -> Result<()> {
@@ -164,7 +214,11 @@ fn confirm_question(folder: &Path, question: &str) -> Result<()> {
                 folder.display()
             )));
         }
-        let header = Header { format: FORMAT, question: question.to_owned() };
+        let header = Header {
+            format: FORMAT,
+            question: question.to_owned(),
+            writer: Some(VERSION.to_owned()),
+        };
         let text = serde_json::to_string(&header).map_err(Error::invalid)?;
         return replace_file(&path, seal(text).as_bytes());
     };
@@ -199,13 +253,52 @@ fn read_sealed(path: &Path) -> Result<Option<String>> {
 }
 
 fn encode(label: &str, result: &impl Serialize) -> Result<String> {
-    serde_json::to_string(&Entry { unit: label.to_owned(), result }).map_err(Error::invalid)
+    let saved = Saved { unit: label.to_owned(), writer: Some(VERSION.to_owned()), result };
+    serde_json::to_string(&saved).map_err(Error::invalid)
 }
 
-fn decode<T: DeserializeOwned>(text: &str, label: &str, path: &Path) -> Result<T> {
-    match serde_json::from_str::<Entry<T>>(text) {
-        Ok(entry) if entry.unit == label => Ok(entry.result),
-        Ok(entry) => Err(damaged(path, &format!("it holds `{}`, not `{label}`", entry.unit))),
-        Err(cause) => Err(damaged(path, &format!("`{label}` cannot be read ({cause})"))),
+fn parse<T: DeserializeOwned>(text: &str, label: &str, path: &Path) -> Result<Saved<T>> {
+    serde_json::from_str(text)
+        .map_err(|cause| damaged(path, &format!("`{label}` cannot be read ({cause})")))
+}
+
+fn decode<T: DeserializeOwned>(text: &str, label: &str, path: &Path) -> Result<Saved<T>> {
+    match parse(text, label, path)? {
+        saved if saved.unit == label => Ok(saved),
+        saved => Err(damaged(path, &format!("it holds `{}`, not `{label}`", saved.unit))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use itertools::Itertools;
+
+    use super::*;
+
+    #[test]
+    fn a_file_system_without_locks_gets_a_warning() {
+        let (folder, (sender, warnings)) = (tempfile::tempdir().unwrap(), mpsc::channel());
+        let control =
+            Control::default().on_warning(move |text| sender.send(text.to_owned()).unwrap());
+        lock(folder.path(), &control, |_| Err(TryLockError::Error(ErrorKind::Unsupported.into())))
+            .unwrap();
+        assert!(warnings.try_recv().unwrap().starts_with("cannot lock"));
+    }
+
+    #[test]
+    fn labels_with_one_checksum_keep_their_own_outcomes() {
+        let (folder, labels) = (tempfile::tempdir().unwrap(), ["plumless", "buckeroo"]);
+        assert!(labels.iter().map(|label| crc32fast::hash(label.as_bytes())).all_equal());
+        let open = || Checkpoint::open(folder.path(), "", &Control::default()).unwrap();
+        let store = open();
+        (0..4).for_each(|outcome| store.record(labels[outcome % 2], &outcome).unwrap());
+        store.journal().sync().unwrap();
+        drop(store);
+        let store = open();
+        let outcomes =
+            |label| store.outcomes::<usize>(label).map(|saved| saved.unwrap().result).collect_vec();
+        assert_eq!(labels.map(outcomes), [[2, 0], [3, 1]]);
     }
 }

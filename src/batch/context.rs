@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::checkpoint::Pages;
+use super::checkpoint::{Pages, Saved};
 use super::progress::Meter;
 use super::runner::Batch;
+use crate::control::Control;
 use crate::error::{Error, Result};
 
 pub(crate) struct Context<'a> {
-    batch: &'a Batch,
+    batch: &'a Batch<'a>,
     meter: &'a Meter,
     /// The name of the unit's snapshots.
     label: RefCell<String>,
@@ -26,7 +27,7 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(batch: &'a Batch, meter: &'a Meter, label: &str, weight: f64) -> Self {
+    pub(super) fn new(batch: &'a Batch<'a>, meter: &'a Meter, label: &str, weight: f64) -> Self {
         let (counted, last_saved) = (Cell::new(0.0), Cell::new(Instant::now()));
         let (label, pages) = (RefCell::new(label.to_owned()), RefCell::default());
         Self { batch, meter, label, pages, weight, counted, last_saved }
@@ -37,8 +38,13 @@ impl<'a> Context<'a> {
         self.batch.stop.flag()
     }
 
-    pub(crate) fn must_stop(&self) -> bool {
-        self.batch.stop.is_raised()
+    /// An error if the unit must end.
+    pub(crate) fn poll(&self) -> Result<()> {
+        self.batch.poll()
+    }
+
+    pub(crate) fn control(&self) -> &'a Control {
+        self.batch.control
     }
 
     /// The error with which a unit answers the stop flag.
@@ -48,12 +54,13 @@ impl<'a> Context<'a> {
 
     /// The threads that this unit may use now: more than one when others have run out of work.
     pub(crate) fn threads(&self) -> usize {
-        (self.batch.settings.threads / self.meter.unfinished().max(1)).max(1)
+        (self.batch.control.threads / self.meter.unfinished().max(1)).max(1)
     }
 
-    /// How many units are sharing the machine's memory.
-    pub(crate) fn neighbours(&self) -> usize {
-        self.meter.unfinished().clamp(1, self.batch.settings.threads)
+    /// The bytes that this unit may use now: its share, among those that are running.
+    pub(crate) fn memory(&self) -> u64 {
+        let Control { memory, threads, .. } = *self.batch.control;
+        memory / self.meter.unfinished().clamp(1, threads) as u64
     }
 
     /// Reports that the unit is this far along, from 0 to 1.
@@ -72,11 +79,23 @@ impl<'a> Context<'a> {
     }
 
     /// The state that an earlier run of this unit saved.
-    pub(crate) fn snapshot<T: DeserializeOwned>(&self) -> Result<Option<T>> {
+    pub(crate) fn snapshot<T: DeserializeOwned>(&self) -> Result<Option<Saved<T>>> {
         self.batch
             .checkpoint
             .as_ref()
             .map_or(Ok(None), |store| store.snapshot(&self.label.borrow()))
+    }
+
+    /// Removes the unit's snapshot and its pages, which have been found wrong.
+    pub(crate) fn discard_snapshot(&self) -> Result<()> {
+        self.pages.take();
+        self.batch.checkpoint.iter().try_for_each(|store| store.discard(&self.label.borrow()))
+    }
+
+    /// The outcomes that earlier runs of this unit saved, and that the job did not reuse.
+    pub(crate) fn declined<T: DeserializeOwned>(&self) -> Result<Vec<Saved<T>>> {
+        let label = self.label.borrow();
+        self.batch.checkpoint.iter().flat_map(|store| store.outcomes(&label)).collect()
     }
 
     /// Reads and writes snapshots under a longer name from now on, which spares the usual one.
@@ -119,7 +138,7 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn snapshot_is_due(&self) -> bool {
-        self.unsaved().is_some_and(|unsaved| unsaved >= self.batch.settings.checkpoint_every)
+        self.unsaved().is_some_and(|unsaved| unsaved >= self.batch.control.checkpoint_every)
     }
 
     pub(crate) fn save_snapshot<T: Serialize>(&self, state: impl FnOnce() -> T) -> Result<()> {

@@ -69,11 +69,17 @@ impl Journal {
                 .ok_or_else(|| damaged(&path, &format!("line {number} fails its check")))?;
             start = end;
         }
+        let journal = Self { path, file, unwritten: Vec::new(), unsynced: false, failed: false };
         if !line.is_empty() {
-            let file = OpenOptions::new().write(true).open(&path);
-            file.and_then(|file| file.set_len(start)).map_err(Error::file("repair", &path))?;
+            journal.truncate(start)?;
         }
-        Ok(Self { path, file, unwritten: Vec::new(), unsynced: false, failed: false })
+        Ok(journal)
+    }
+
+    /// Drops all from this place on. Windows cannot do that through a file opened for appending.
+    pub(super) fn truncate(&self, length: u64) -> Result<()> {
+        let file = OpenOptions::new().write(true).open(&self.path);
+        file.and_then(|file| file.set_len(length)).map_err(Error::file("repair", &self.path))
     }
 
     pub(super) fn path(&self) -> &Path {

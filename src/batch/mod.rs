@@ -5,18 +5,17 @@ mod context;
 mod journal;
 mod progress;
 mod runner;
-mod single;
 mod stop;
-
-use std::path::PathBuf;
-use std::time::Duration;
+mod tasks;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::Result;
-use crate::report::Shard;
 
+pub(crate) use checkpoint::Saved;
+#[cfg(feature = "cli")]
+pub(crate) use checkpoint::is_checkpoint_file;
 pub(crate) use context::Context;
 pub(crate) use runner::Batch;
 
@@ -39,8 +38,14 @@ pub(crate) trait Job: Sync {
     fn run(&self, unit: &Self::Unit, context: &Context) -> Result<Self::Outcome>;
 
     /// Adapts a saved outcome to today's bounds, or declines it so that the unit runs again.
-    fn reuse(&self, _unit: &Self::Unit, saved: Self::Outcome) -> Option<Self::Outcome> {
-        Some(saved)
+    /// Every outcome that was ever saved for the unit is offered, the latest first.
+    fn reuse(&self, _unit: &Self::Unit, saved: Saved<Self::Outcome>) -> Option<Self::Outcome> {
+        Some(saved.result)
+    }
+
+    /// False for an outcome that another run might better, and that is therefore not saved.
+    fn is_final(&self, _outcome: &Self::Outcome) -> bool {
+        true
     }
 
     /// False for a unit that an earlier pass has settled. It keeps its place among the shards.
@@ -56,30 +61,5 @@ pub(crate) trait Job: Sync {
     /// The sum of all weights. Jobs with too many units to walk twice override it.
     fn total_weight(&self) -> f64 {
         self.units().map(|unit| self.weight(&unit)).sum()
-    }
-}
-
-/// How to run a job. Only the shard has any effect on the results.
-#[derive(Clone, Debug)]
-pub(crate) struct Settings {
-    pub(crate) threads: usize,
-    pub(crate) quiet: bool,
-    pub(crate) checkpoint: Option<PathBuf>,
-    pub(crate) checkpoint_every: Duration,
-    pub(crate) time_limit: Option<Duration>,
-    pub(crate) shard: Option<Shard>,
-}
-
-impl Settings {
-    /// A whole job, with no checkpoint and no time limit.
-    pub(crate) fn plain(threads: usize, quiet: bool) -> Self {
-        Self {
-            threads,
-            quiet,
-            checkpoint: None,
-            checkpoint_every: Duration::MAX,
-            time_limit: None,
-            shard: None,
-        }
     }
 }

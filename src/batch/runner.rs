@@ -1,48 +1,70 @@
 //! Deals units to a pool of threads, and delivers their outcomes in order.
 
 use std::collections::VecDeque;
-use std::io::{IsTerminal, stdout};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 use super::checkpoint::Checkpoint;
-use super::progress::{Meter, Progress};
+use super::progress::{Meter, Reporter};
 use super::stop::Stop;
-use super::{Context, Job, Settings};
+use super::{Context, Job};
+use crate::control::{Control, Shard};
 use crate::error::{Error, Result};
 
+/// How often progress is reported, and the clock and the caller's flag are looked at.
 const TICK: Duration = Duration::from_millis(100);
 
-pub(crate) struct Batch {
-    pub(super) settings: Settings,
+/// One call's work under a [`Control`], which may be several jobs in a row.
+pub(crate) struct Batch<'a> {
+    pub(super) control: &'a Control,
     pub(super) stop: Stop,
     pub(super) checkpoint: Option<Checkpoint>,
+    shard: Shard,
     pool: rayon::ThreadPool,
 }
 
-impl Batch {
-    /// Starts the clock and takes the checkpoint, if any.
-    ///
-    /// `question` holds every argument that changes what a unit's label means, and leaves out the
-    /// bounds that may be raised, such as the lengths or the largest heap.
-    pub(crate) fn open(settings: Settings, question: &str) -> Result<Self> {
-        let stop = Stop::arm(settings.time_limit)?;
-        let question = match settings.shard {
-            Some(shard) => format!("{question} --shard {shard}"),
-            None => question.to_owned(),
-        };
-        let folder = settings.checkpoint.as_deref();
-        let checkpoint = folder.map(|folder| Checkpoint::open(folder, &question)).transpose()?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build();
+impl<'c> Batch<'c> {
+    /// Starts the clock, for work that keeps no checkpoint and is never split.
+    pub(crate) fn plain(control: &'c Control) -> Result<Self> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(control.threads).build();
         let pool =
             pool.map_err(|cause| Error::Invalid(format!("cannot start threads: {cause}")))?;
-        Ok(Self { settings, stop, checkpoint, pool })
+        let shard = Shard { index: 0, count: 1 };
+        Ok(Self { control, stop: Stop::new(control), checkpoint: None, shard, pool })
+    }
+
+    /// For work that takes the control's checkpoint, if it has one.
+    ///
+    /// `question` is the command with every argument that changes what a unit's label means, and
+    /// without the bounds that may be raised, such as the lengths or the largest heap.
+    pub(crate) fn saving(control: &'c Control, question: &str) -> Result<Self> {
+        let open = |folder| Checkpoint::open(folder, question, control);
+        let checkpoint = control.checkpoint.as_deref().map(open).transpose()?;
+        Ok(Self { checkpoint, ..Self::plain(control)? })
+    }
+
+    /// For work that also takes the control's shard.
+    pub(crate) fn sharded(control: &'c Control, question: &str) -> Result<Self> {
+        let Some(shard) = control.shard else { return Self::saving(control, question) };
+        Ok(Self { shard, ..Self::saving(control, &format!("{question} --shard {shard}"))? })
     }
 
     pub(crate) fn shards(&self) -> usize {
-        self.settings.shard.map_or(1, |shard| shard.count)
+        self.shard.count
+    }
+
+    /// An error if the work must stop.
+    pub(crate) fn poll(&self) -> Result<()> {
+        if self.stop.is_raised() { Err(self.stop.interruption()) } else { Ok(()) }
+    }
+
+    /// Runs a preparation for a job, with the batch's threads as the current rayon pool.
+    pub(crate) fn prepare<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(work)
     }
 
     /// Runs this shard's units of `job`, and hands each outcome to `deliver`, in the job's order.
@@ -53,30 +75,34 @@ impl Batch {
         deliver: impl FnMut(J::Unit, J::Outcome) -> Result<()>,
     ) -> Result<()> {
         let meter = Meter::default();
+        let total = job.total_weight() / self.shards() as f64;
+        let mut reporter = Reporter::new(self.control, &meter, title, total);
+        // The scope waits for the workers, which save their snapshots as they stop.
         let result = self.pool.in_place_scope_fifo(|scope| {
-            // The scope waits for the workers, which save their snapshots as they stop.
-            self.deal(title, job, &meter, scope, deliver).inspect_err(|_| self.stop.raise())
+            let deal = || self.deal(job, &meter, &mut reporter, scope, deliver);
+            let result = catch_unwind(AssertUnwindSafe(deal));
+            if !matches!(result, Ok(Ok(()))) {
+                self.stop.raise();
+            }
+            result.unwrap_or_else(|panic| resume_unwind(panic))
         });
+        reporter.report(true);
         let saved = self.checkpoint.as_ref().map_or(Ok(()), |store| store.journal().sync());
         match result {
-            Err(Error::Stopped(cause)) => saved.and(Err(self.advise(&cause))),
+            Err(error) if error.is_interruption() => saved.and(Err(error)),
             result => result.and(saved),
         }
     }
 
     fn deal<'a, J: Job>(
         &'a self,
-        title: &str,
         job: &'a J,
         meter: &'a Meter,
+        reporter: &mut Reporter,
         scope: &rayon::ScopeFifo<'a>,
         mut deliver: impl FnMut(J::Unit, J::Outcome) -> Result<()>,
     ) -> Result<()> {
-        let (index, shards) = (self.settings.shard.map_or(0, |shard| shard.index), self.shards());
-        let mut units =
-            job.units().skip(index).step_by(shards).filter(|unit| job.is_needed(unit)).fuse();
-        let mut progress = Progress::new(title, job.total_weight() / shards as f64);
-        let rows_share_the_screen = stdout().is_terminal();
+        let mut units = job.units().skip(self.shard.index).step_by(self.shard.count).fuse();
         let (sender, receiver) = mpsc::channel();
         // One slot for each unit that is dealt and not yet delivered.
         let mut slots = VecDeque::new();
@@ -85,8 +111,11 @@ impl Batch {
         let mut failure = None;
         let mut running = 0usize;
         loop {
-            while slots.len() < J::WINDOW.max(2 * self.settings.threads) && !self.stop.is_raised() {
+            while slots.len() < J::WINDOW.max(2 * self.control.threads) && !self.stop.is_raised() {
                 let Some(unit) = units.next() else { break };
+                if !job.is_needed(&unit) {
+                    continue;
+                }
                 let label = job.label(&unit);
                 if let Some(outcome) = self.restore(job, &unit, &label)? {
                     meter.skip(job.weight(&unit));
@@ -112,8 +141,9 @@ impl Batch {
                 Some(Some((unit, outcome))) if !self.stop.is_raised() => {
                     slots.pop_front();
                     delivered += 1;
-                    if rows_share_the_screen && slots.is_empty() {
-                        progress.hide();
+                    // Early, so that a bar can leave the screen before the last rows need it.
+                    if slots.is_empty() {
+                        reporter.report(true);
                     }
                     deliver(unit, outcome)?;
                 }
@@ -130,16 +160,16 @@ impl Batch {
             if last_tick.elapsed() >= TICK {
                 last_tick = Instant::now();
                 self.save_journal(&mut last_sync)?;
-                if !self.settings.quiet {
-                    progress.show(meter);
-                }
+                reporter.report(false);
             }
         }
     }
 
     fn restore<J: Job>(&self, job: &J, unit: &J::Unit, label: &str) -> Result<Option<J::Outcome>> {
         let Some(store) = &self.checkpoint else { return Ok(None) };
-        Ok(store.outcome(label)?.and_then(|saved| job.reuse(unit, saved)))
+        store
+            .outcomes(label)
+            .process_results(|mut all| all.find_map(|saved| job.reuse(unit, saved)))
     }
 
     fn work<J: Job>(
@@ -149,15 +179,13 @@ impl Batch {
         label: &str,
         meter: &Meter,
     ) -> Result<J::Outcome> {
-        if self.stop.is_raised() {
-            return Err(self.stop.interruption());
-        }
+        self.poll()?;
         let context = Context::new(self, meter, label, job.weight(unit));
         // A bug in one unit must not leave the dealer waiting for it all night.
         let outcome = catch_unwind(AssertUnwindSafe(|| job.run(unit, &context)))
-            .unwrap_or_else(|_| Err(Error::Invalid(format!("internal error in `{label}`"))))?;
+            .unwrap_or_else(|_| Err(Error::Internal(label.to_owned())))?;
         context.reached(1.0);
-        if let Some(store) = &self.checkpoint {
+        if let Some(store) = self.checkpoint.as_ref().filter(|_| job.is_final(&outcome)) {
             store.record(label, &outcome)?;
         }
         Ok(outcome)
@@ -166,27 +194,18 @@ impl Batch {
     /// Keeps the first cause, unless a later one means that work was not saved after all.
     fn note_failure(&self, failure: &mut Option<Error>, error: Error) {
         self.stop.raise();
-        if let (None, _) | (Some(Error::Stopped(_)), Error::Invalid(_)) = (&*failure, &error) {
+        if failure.as_ref().is_none_or(|first| first.is_interruption() && !error.is_interruption())
+        {
             *failure = Some(error);
         }
     }
 
     fn save_journal(&self, last_sync: &mut Instant) -> Result<()> {
         let Some(store) = &self.checkpoint else { return Ok(()) };
-        if last_sync.elapsed() < self.settings.checkpoint_every {
+        if last_sync.elapsed() < self.control.checkpoint_every {
             return store.journal().flush();
         }
         *last_sync = Instant::now();
         store.journal().sync()
-    }
-
-    fn advise(&self, cause: &str) -> Error {
-        Error::Stopped(match &self.checkpoint {
-            Some(store) => format!(
-                "{cause}; the work is saved in {}: run the same command again to continue",
-                store.folder().display()
-            ),
-            None => format!("{cause}; nothing was saved: --checkpoint DIR lets a run continue"),
-        })
     }
 }

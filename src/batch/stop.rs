@@ -1,42 +1,35 @@
-//! The flag that signals and the time limit raise, and that every search polls.
+//! The one flag that every unit polls: cancellation, the time limit and a failure all raise it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::Instant;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use crate::control::Control;
+use crate::error::Error;
 
-use crate::error::{Error, Result};
-
-#[derive(Default)]
 pub(super) struct Stop {
-    flag: Arc<AtomicBool>,
-    timed_out: Arc<AtomicBool>,
+    flag: AtomicBool,
+    /// The caller's flag, which is only read, so that a failure here cancels no other work.
+    cancel: Arc<AtomicBool>,
+    deadline: Option<Instant>,
 }
 
 impl Stop {
-    pub(super) fn arm(time_limit: Option<Duration>) -> Result<Self> {
-        let stop = Self::default();
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register(signal, stop.flag.clone())
-                .map_err(|cause| Error::Invalid(format!("cannot catch signals: {cause}")))?;
-        }
-        if let Some(limit) = time_limit {
-            let (flag, timed_out) = (stop.flag.clone(), stop.timed_out.clone());
-            std::thread::spawn(move || {
-                std::thread::sleep(limit);
-                timed_out.store(true, Relaxed);
-                flag.store(true, Relaxed);
-            });
-        }
-        Ok(stop)
+    /// Starts the clock.
+    pub(super) fn new(control: &Control) -> Self {
+        let deadline = control.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        Self { flag: AtomicBool::new(false), cancel: control.cancel.clone(), deadline }
     }
 
+    /// For a loop too tight to read the clock. It lags until someone calls [`Stop::is_raised`].
     pub(super) fn flag(&self) -> &AtomicBool {
         &self.flag
     }
 
     pub(super) fn is_raised(&self) -> bool {
+        if self.cancel.load(Relaxed) || self.is_late() {
+            self.raise();
+        }
         self.flag.load(Relaxed)
     }
 
@@ -45,7 +38,10 @@ impl Stop {
     }
 
     pub(super) fn interruption(&self) -> Error {
-        let cause = if self.timed_out.load(Relaxed) { "the time limit" } else { "a signal" };
-        Error::Stopped(format!("stopped by {cause}"))
+        if self.is_late() { Error::TimeLimit } else { Error::Cancelled }
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }

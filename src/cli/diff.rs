@@ -4,10 +4,25 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::{Common, Verdict};
-use crate::error::{Error, Result};
-use crate::report::diff::{Change, Comparison, DIFFERENCES, Difference, compare};
-use crate::report::{Format, Output, Report, Table, printable};
+use super::options::{HintFlags, warned};
+use super::{Common, Ending};
+use crate::reports::{Change, Comparison, Difference, Format, Report};
+use crate::table::{Kind, Listed, Output, Word, Writer, kind, printable};
+use crate::{Error, Result};
+
+kind! {
+    /// One difference.
+    DiffRow "diff" {
+        fact change: Word,
+        key key: String,
+        key column: Word,
+        fact old: String,
+        fact new: String,
+    }
+}
+
+impl Listed for DiffRow {}
+impl Kind for DiffRow {}
 
 /// The readable summary shows this many differences of each sort. CSV has them all.
 const SHOWN: usize = 20;
@@ -19,7 +34,7 @@ Examples:
   mexhunt diff last-month.csv tonight.csv
   mexhunt diff typed-from-paper.csv census.csv --fail-on contradiction")]
 pub(super) struct Args {
-    /// A report, a table with some of a report's columns, or an OEIS b-file
+    /// A report, a table with some of a report's columns, or pasted values such as an OEIS b-file
     old: PathBuf,
     /// The one to compare it with
     new: PathBuf,
@@ -27,6 +42,9 @@ pub(super) struct Args {
     /// Exit with status 1 only for this sort of difference, or a graver one
     #[arg(long, value_name = "SORT", default_value = "difference")]
     fail_on: FailOn,
+
+    #[command(flatten)]
+    hints: HintFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -37,12 +55,16 @@ enum FailOn {
 }
 
 impl Args {
-    pub(super) fn run(self, common: &Common) -> Result<Verdict> {
-        let output = common.output()?;
-        let (old, new) = Table::read_pair(&self.old, &self.new)?;
-        let comparison = compare(&old, &new)?;
-        let default = if output.is_terminal() { Format::Table } else { Format::Csv };
-        let written = match common.format.unwrap_or(default) {
+    pub(super) fn run(self, common: &Common) -> Result<Ending> {
+        let output = common.output_sparing([&self.old, &self.new])?;
+        // This thread is one of the pool's, so that no more run than were asked for.
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(common.plain_control().threads.min(2));
+        pool.use_current_thread().build_global().map_err(Error::invalid)?;
+        let (old, new) = Report::read_pair(&self.old, &self.new, &self.hints.hints())?;
+        let (old, new) = (warned(old), warned(new));
+        let comparison = old.diff(&new)?;
+        let written = match common.format_for(&output) {
             Format::Table => write_summary(&comparison, output),
             format => write_rows(&comparison, output, format)
                 .inspect(|()| common.say(totals(&comparison))),
@@ -57,17 +79,18 @@ impl Args {
             FailOn::Difference => Change::OnlyNew,
         };
         let fails = comparison.differences.iter().any(|found| found.change <= threshold);
-        Ok(if fails { Verdict::Differs } else { Verdict::Done })
+        Ok(if fails { Ending::Differs } else { Ending::Done })
     }
 }
 
 fn write_rows(comparison: &Comparison, output: Output, format: Format) -> Result<()> {
-    let mut report = Report::new(&DIFFERENCES, output, Some(format))?;
+    let mut writer = Writer::new(output, format)?;
     for difference in &comparison.differences {
-        let [column, old, new] = difference.cells.unwrap_or_default();
-        report.row(&[difference.change.name(), &difference.row.key(), column, old, new])?;
+        let [column, old, new] = difference.cells.unwrap_or_default().map(str::to_owned);
+        let (change, key) = (Word::of(difference.change.name()), difference.key());
+        writer.row(&DiffRow { change, key, column: Word(column), old, new })?;
     }
-    report.finish()
+    writer.finish()
 }
 
 fn sections<'a, 'b>(comparison: &'a Comparison<'b>) -> impl Iterator<Item = &'a [Difference<'b>]> {

@@ -3,7 +3,7 @@
 use clap::CommandFactory;
 
 use super::{Cli, Common};
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::Common;
-use crate::error::Result;
-use crate::report::merge;
+use super::{Common, fail_after};
+use crate::reports::Report;
+use crate::table::{self, Manifest};
+use crate::{Error, Result};
 
 /// Join the shards of a job into the report of an unsharded run
 #[derive(clap::Args)]
@@ -23,8 +24,11 @@ impl Args {
             file.extension().is_none_or(|ending| ending != "shard")
                 || !all.contains(&file.with_extension(""))
         });
-        merge(&self.files, common.output()?, common.format)?;
+        let manifests = self.files.iter().map(|file| Manifest::path_beside(file));
+        let output = common.output_sparing(self.files.iter().cloned().chain(manifests))?;
+        let (whole, format) = (Report::merge(&self.files)?, common.format_for(&output));
+        table::write(&whole.table, output, format)?;
         common.say(format_args!("merged {} shards", self.files.len()));
-        Ok(())
+        fail_after(whole.omissions.into_iter().map(Error::Invalid).collect())
     }
 }

@@ -1,25 +1,30 @@
 //! The command line: arguments in, rows out, and no mathematics.
 
+mod destination;
 mod diff;
 mod manual;
 mod merge;
 mod nim;
-mod number;
 mod octal;
 mod options;
 mod plot;
+mod progress;
 mod pure;
+mod quantity;
 mod reproduce;
+mod signals;
 mod verify;
 
+use std::fmt::Display;
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 use itertools::Itertools;
 
-use crate::error::{Error, Result, tell};
-use crate::report::printable;
+use crate::table::printable;
+use crate::{Error, Result};
 use options::Common;
 
 /// Exhaustive search in combinatorial game theory
@@ -37,7 +42,7 @@ Examples:
 
 A RANGE is 7, 1..18 or 3,5,9..12. A count is 50000000, 50_000_000, 50M, 5e7 or 2^26.
 
-Exit status: 0 done, 1 a difference or a false row, 2 bad input, 3 stopped early."
+Exit status: 0 done, 1 a difference or a false row, 2 bad input, 3 stopped early, 101 a bug."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -65,51 +70,76 @@ enum Command {
 
 /// How a command that ran to its end came out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Verdict {
+enum Ending {
     Done,
     /// It found a difference or a false row.
     Differs,
 }
 
-impl Cli {
-    fn run(self) -> Result<Verdict> {
-        let common = &self.common;
-        match self.command {
-            Command::Pure(command) => command.run(common),
-            Command::Octal(command) => command.run(common).map(|()| Verdict::Done),
-            Command::Nim(command) => command.run(common).map(|()| Verdict::Done),
-            Command::Diff(args) => args.run(common),
-            Command::Verify(args) => args.run(common),
-            Command::Merge(args) => args.run(common).map(|()| Verdict::Done),
-            Command::Reproduce(args) => args.run(common),
-            Command::Plot(args) => args.run(common).map(|()| Verdict::Done),
-            Command::Completions(args) => args.run(common).map(|()| Verdict::Done),
-            Command::Man(args) => args.run(common).map(|()| Verdict::Done),
+impl Command {
+    fn run(self, common: &Common) -> Result<Ending> {
+        match self {
+            Self::Pure(command) => command.run(common),
+            Self::Octal(command) => command.run(common).map(|()| Ending::Done),
+            Self::Nim(command) => command.run(common).map(|()| Ending::Done),
+            Self::Diff(args) => args.run(common),
+            Self::Verify(args) => args.run(common),
+            Self::Merge(args) => args.run(common).map(|()| Ending::Done),
+            Self::Reproduce(args) => args.run(common),
+            Self::Plot(args) => args.run(common).map(|()| Ending::Done),
+            Self::Completions(args) => args.run(common).map(|()| Ending::Done),
+            Self::Man(args) => args.run(common).map(|()| Ending::Done),
         }
     }
 }
 
+/// The status with which Rust ends a process that panics, and so the status of any bug.
+const BUG: u8 = 101;
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let result = match Cli::try_parse() {
-        Ok(cli) => cli.run(),
+    let Cli { command, common } = match Cli::try_parse() {
+        Ok(cli) => cli,
         Err(error) if !error.use_stderr() => error.exit(),
         Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             error.exit()
         }
-        Err(error) => Err(Error::Invalid(one_line(&error))),
+        Err(error) => return fail(&Error::Invalid(one_line(&error)), None).into(),
     };
-    ExitCode::from(match result {
-        Ok(verdict) => u8::from(verdict == Verdict::Differs),
-        Err(error) => {
-            match &error {
-                Error::ClosedPipe => {}
-                Error::Stopped(message) => tell(printable(message)),
-                Error::Invalid(message) => tell(format_args!("error: {}", printable(message))),
-            }
-            error.exit_status()
+    match command.run(&common) {
+        Ok(ending) => u8::from(ending == Ending::Differs).into(),
+        Err(error) => fail(&error, common.advice.get()).into(),
+    }
+}
+
+/// Says why a command ended early, and gives its exit status. `advice` is for one that was stopped.
+fn fail(error: &Error, advice: Option<&String>) -> u8 {
+    let cause = match error {
+        Error::ClosedPipe => return 0,
+        Error::Invalid(_) | Error::Internal(_) => {
+            tell(format_args!("error: {error}"));
+            return if matches!(error, Error::Internal(_)) { BUG } else { 2 };
         }
-    })
+        Error::Cancelled => "stopped by a signal".to_owned(),
+        Error::TimeLimit => error.to_string(),
+        Error::OutOfMemory(_) => {
+            format!("{error}, so it needs a larger --memory, or a larger machine")
+        }
+    };
+    tell([&cause].into_iter().chain(advice).format("; "));
+    3
+}
+
+/// Ends a command whose report lacks some rows: it prints all the causes, and fails with the last.
+fn fail_after(mut causes: Vec<Error>) -> Result<()> {
+    let last = causes.pop();
+    causes.iter().for_each(|cause| tell(format_args!("error: {cause}")));
+    last.map_or(Ok(()), Err)
+}
+
+/// Prints a line on stderr. Unlike `eprintln!`, it survives a closed or full stderr.
+fn tell(line: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(&line.to_string()));
 }
 
 /// The cause and any tip from a parser's error, without the usage text.
@@ -118,4 +148,20 @@ fn one_line(error: &clap::Error) -> String {
     let is_boilerplate = |part: &&str| part.starts_with("Usage:") || part.starts_with("For more");
     let parts = text.trim_start_matches("error: ").split("\n\n").filter(|p| !is_boilerplate(p));
     parts.map(|part| part.split_whitespace().join(" ")).join("; ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bug_has_a_status_of_its_own() {
+        let errors = [
+            Error::ClosedPipe,
+            Error::invalid("bad"),
+            Error::TimeLimit,
+            Error::Internal("unit".into()),
+        ];
+        assert_eq!(errors.map(|error| fail(&error, None)), [0, 2, 3, 101]);
+    }
 }

@@ -1,27 +1,32 @@
 //! The flags that commands share.
 
-use std::path::PathBuf;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::number;
-use crate::batch::{Batch, Settings};
-use crate::error::{Result, tell};
-use crate::report::kind::Kind;
-use crate::report::{Format, Output, Report, Shard};
+use super::progress::Screen;
+use super::{destination, quantity, signals, tell};
+use crate::control::Shard;
+use crate::octal::Game;
+use crate::reports::{Format, Hints, Report};
+use crate::table::{Kind, Output, Writer};
+use crate::{Control, Result, number};
 
 /// Flags that every command takes.
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
-pub(crate) struct Common {
+pub(super) struct Common {
     /// Write to this file, replacing it whole or not at all (a folder for reproduce and man)
     #[arg(short, long, global = true, value_name = "FILE")]
-    pub(crate) out: Option<PathBuf>,
+    pub(super) out: Option<PathBuf>,
 
     /// The format of the rows [default: table on a terminal, otherwise csv]
-    #[arg(long, global = true, ignore_case = true)]
-    pub(crate) format: Option<Format>,
+    #[arg(long, global = true, ignore_case = true, value_parser = format())]
+    pub(super) format: Option<Format>,
 
     /// Use this many threads [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -29,103 +34,196 @@ pub(crate) struct Common {
 
     /// Print no progress and no summary
     #[arg(short, long, global = true)]
-    pub(crate) quiet: bool,
+    quiet: bool,
+
+    /// What to tell a user whose run stops early, if the command can keep a checkpoint.
+    #[arg(skip)]
+    pub(super) advice: OnceLock<String>,
+}
+
+fn format() -> impl TypedValueParser<Value = Format> {
+    const FORMATS: [(&str, Format); 5] = [
+        ("csv", Format::Csv),
+        ("table", Format::Table),
+        ("markdown", Format::Markdown),
+        ("latex", Format::Latex),
+        ("bfile", Format::Bfile),
+    ];
+    let value = |(name, format)| match format {
+        Format::Bfile => PossibleValue::new(name).help("An OEIS b-file (`octal values` only)"),
+        _ => PossibleValue::new(name),
+    };
+    let named = |name: String| {
+        FORMATS
+            .iter()
+            .find(|format| format.0.eq_ignore_ascii_case(&name))
+            .map(|format| format.1)
+            .ok_or("unknown")
+    };
+    PossibleValuesParser::new(FORMATS.map(value)).try_map(named)
 }
 
 impl Common {
-    pub(crate) fn threads(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.threads.map_or_else(cores, usize::from)
+    /// Opens the output. Call it before any long work, so that a bad `--out` is found at once.
+    pub(super) fn output(&self) -> Result<Output> {
+        destination::open(self.out.as_deref(), None)
     }
 
-    pub(crate) fn output(&self) -> Result<Output> {
-        Output::open(self.out.as_deref())
+    /// The same, for a command that reads these files.
+    pub(super) fn output_sparing(
+        &self,
+        inputs: impl IntoIterator<Item: AsRef<Path>>,
+    ) -> Result<Output> {
+        let output = self.output()?;
+        inputs.into_iter().try_for_each(|input| destination::spare(&output, input.as_ref()))?;
+        Ok(output)
     }
 
-    /// Opens the report. Call it before any long work, so that a bad `--out` is found at once.
-    pub(crate) fn report(&self, kind: &'static Kind) -> Result<Report> {
-        Report::new(kind, self.output()?, self.format)
+    pub(super) fn format_for(&self, output: &Output) -> Format {
+        self.format.unwrap_or(if output.is_terminal() { Format::Table } else { Format::Csv })
     }
 
-    /// A batch with threads, progress and signals, for a command that keeps no checkpoint.
-    pub(crate) fn batch(&self) -> Result<Batch> {
-        Batch::open(Settings::plain(self.threads(), self.quiet), "")
+    pub(super) fn writer_to<K: Kind>(&self, output: Output) -> Result<Writer<K>> {
+        let format = self.format_for(&output);
+        Writer::new(output, format)
+    }
+
+    pub(super) fn writer<K: Kind>(&self) -> Result<Writer<K>> {
+        self.writer_to(self.output()?)
+    }
+
+    /// Threads, progress and warnings, for work that a signal may simply end.
+    pub(super) fn plain_control(&self) -> Control {
+        let mut control =
+            Control::default().on_warning(|warning| tell(format_args!("warning: {warning}")));
+        if let Some(threads) = self.threads {
+            control = control.threads(threads.into());
+        }
+        let screen = Mutex::<Screen>::default();
+        match self.quiet {
+            true => control,
+            false => control.on_progress(move |progress| {
+                screen.lock().unwrap_or_else(PoisonError::into_inner).show(progress)
+            }),
+        }
+    }
+
+    /// The same, with signals asking the work to stop.
+    pub(super) fn control(&self) -> Result<Control> {
+        Ok(self.plain_control().cancel_on(signals::catch()?))
     }
 
     /// Prints a summary on stderr, unless `--quiet` was given.
-    pub(crate) fn say(&self, line: impl std::fmt::Display) {
+    pub(super) fn say(&self, line: impl Display) {
         if !self.quiet {
             tell(line);
         }
     }
 }
 
+/// Flags of the commands that read reports.
+#[derive(Args)]
+#[command(next_help_heading = "Pasted values")]
+pub(super) struct HintFlags {
+    /// The game of a file that does not name it, such as a b-file
+    #[arg(long, value_name = "GAME")]
+    game: Option<Game>,
+
+    /// The heap of the first value in a bare list [default: 0, with a warning]
+    #[arg(long, value_name = "N", value_parser = number::count)]
+    first_heap: Option<u64>,
+}
+
+impl HintFlags {
+    pub(super) fn hints(&self) -> Hints {
+        let hints = self.game.clone().into_iter().fold(Hints::default(), Hints::game);
+        self.first_heap.into_iter().fold(hints, Hints::first_heap)
+    }
+}
+
+/// Passes on a report that was read, after printing its warnings.
+pub(super) fn warned(report: Report) -> Report {
+    report.warnings().for_each(|warning| tell(format_args!("warning: {warning}")));
+    report
+}
+
 /// Flags of the commands that can run all night.
 #[derive(Args)]
 #[command(next_help_heading = "Long runs")]
-pub(crate) struct LongRun {
+pub(super) struct LongRun {
     /// Save the work in this folder, and continue from what it holds
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
 
     /// Save at least this often
-    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = number::duration, requires = "checkpoint")]
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = quantity::duration, requires = "checkpoint")]
     checkpoint_every: Duration,
 
     /// Save and stop with status 3 after this long, such as 8h
-    #[arg(long, value_name = "TIME", value_parser = number::duration)]
+    #[arg(long, value_name = "TIME", value_parser = quantity::duration)]
     time_limit: Option<Duration>,
 }
 
 impl LongRun {
-    /// See [`Batch::open`] for what `question` holds.
-    pub(crate) fn batch(&self, common: &Common, question: &str) -> Result<Batch> {
-        Batch::open(self.settings(common), question)
+    /// As [`Common::output`], and the output may be in the checkpoint's folder.
+    pub(super) fn output(&self, common: &Common) -> Result<Output> {
+        destination::open(common.out.as_deref(), self.checkpoint.as_deref())
     }
 
-    fn settings(&self, common: &Common) -> Settings {
-        Settings {
-            checkpoint: self.checkpoint.clone(),
-            checkpoint_every: self.checkpoint_every,
-            time_limit: self.time_limit,
-            ..Settings::plain(common.threads(), common.quiet)
-        }
+    pub(super) fn control(&self, common: &Common) -> Result<Control> {
+        common.advice.get_or_init(|| match &self.checkpoint {
+            Some(folder) => {
+                format!(
+                    "the work is saved in {}: run the same command again to continue",
+                    folder.display()
+                )
+            }
+            None => "nothing was saved: --checkpoint DIR lets a run continue".to_owned(),
+        });
+        let control = self.time_limit.into_iter().fold(common.control()?, Control::time_limit);
+        Ok(self
+            .checkpoint
+            .iter()
+            .fold(control, |control, folder| control.checkpoint(folder, self.checkpoint_every)))
     }
 }
 
 /// Flags of the long commands that are made of many work units.
 #[derive(Args)]
 #[command(next_help_heading = "Long runs")]
-pub(crate) struct ShardedRun {
+pub(super) struct ShardedRun {
     #[command(flatten)]
     run: LongRun,
 
     /// Do only part I of N, counted from 0; `merge` joins the parts
     #[arg(long, value_name = "I/N")]
-    pub(crate) shard: Option<Shard>,
+    pub(super) shard: Option<Shard>,
 }
 
 impl ShardedRun {
-    /// Opens the report and the batch of a long command.
+    pub(super) fn output(&self, common: &Common) -> Result<Output> {
+        self.run.output(common)
+    }
+
+    /// The writer and the control of a long command.
     ///
-    /// `question` and `bounds` together spell the command canonically. A checkpoint serves any
-    /// `bounds` of its `question`, while shards must agree on both. The caller then
-    /// runs its job with [`Batch::run`], writes rows as outcomes arrive, and finishes the report.
-    pub(crate) fn start(
+    /// `command` spells it canonically, bounds included, so that `merge` can tell whether shards
+    /// belong together.
+    pub(super) fn start<K: Kind>(
         &self,
         common: &Common,
-        kind: &'static Kind,
-        question: &str,
-        bounds: &str,
-    ) -> Result<(Report, Batch)> {
-        let mut report = common.report(kind)?;
-        if let Some(shard) = self.shard {
-            report = report.into_shard(shard, format!("{question} {bounds}").trim_end())?;
-            if common.out.is_none() {
-                common.say("note: `merge` takes only shards that were written with --out");
-            }
+        output: Output,
+        command: &str,
+    ) -> Result<(Writer<K>, Control)> {
+        let control = self.run.control(common)?;
+        let Some(shard) = self.shard else { return Ok((common.writer_to(output)?, control)) };
+        if common.out.is_none() {
+            common.say("note: `merge` takes only shards that were written with --out");
         }
-        let settings = Settings { shard: self.shard, ..self.run.settings(common) };
-        Ok((report, Batch::open(settings, question)?))
+        let format = common.format_for(&output);
+        Ok((
+            Writer::for_shard(output, format, shard, command)?,
+            control.shard(shard.index, shard.count)?,
+        ))
     }
 }

@@ -2,17 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::octal::Engine;
-use super::{Common, number};
-use crate::error::{Error, Result};
-use crate::jobs::pace::stream;
-use crate::jobs::tally::Tallies;
+use super::Common;
+use super::octal::EngineFlags;
+use super::options::{HintFlags, warned};
 use crate::octal::Game;
-use crate::plot::{self, Scatter};
-use crate::report::Table;
-
-/// Every heap of a picture is visited.
-const MOST_HEAPS: u64 = 10_000_000_000_000;
+use crate::reports::{self, Report};
+use crate::{Error, Result, number};
 
 /// Draw a report, or a game's values, as SVG
 #[derive(clap::Args)]
@@ -32,7 +27,7 @@ pub(super) struct Args {
     min_heap: u64,
 
     /// The last heap of the game
-    #[arg(long, value_name = "N", value_parser = number::count)]
+    #[arg(long, value_name = "N", value_parser = number::count, conflicts_with_all = ["game", "first_heap"])]
     max_heap: Option<u64>,
 
     /// Draw how often each of the game's values occurs
@@ -44,12 +39,15 @@ pub(super) struct Args {
     passes: Option<u64>,
 
     #[command(flatten)]
-    engine: Engine,
+    hints: HintFlags,
+
+    #[command(flatten)]
+    engine: EngineFlags,
 }
 
 impl Args {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let mut output = common.output()?;
+        let mut output = common.output_sparing(self.max_heap.is_none().then_some(&self.source))?;
         if output.is_terminal() || common.format.is_some() {
             return Err(Error::invalid(
                 "plot writes SVG only: give --out FILE.svg, and no --format",
@@ -57,42 +55,17 @@ impl Args {
         }
         let game = self.source.to_string_lossy().parse::<Game>();
         let svg = match self.max_heap {
-            Some(max_heap) => self.draw_game(common, game.map_err(Error::invalid)?, max_heap)?,
+            Some(max_heap) => {
+                let draw =
+                    if self.histogram { reports::plot_histogram } else { reports::plot_values };
+                draw(&game?, self.min_heap..=max_heap, &self.engine.apply(common.control()?))?
+            }
             None if game.is_ok() && !self.source.exists() => {
                 return Err(Error::invalid("to draw a game, give --max-heap"));
             }
-            None => plot::report(&Table::read(&self.source)?, self.passes)?.svg()?,
+            None => warned(Report::read(&self.source, &self.hints.hints())?).plot(self.passes)?,
         };
         output.put(svg)?;
         output.commit()
-    }
-
-    fn draw_game(&self, common: &Common, game: Game, max_heap: u64) -> Result<String> {
-        let heaps = super::octal::heap_range(self.min_heap, max_heap)?;
-        let (batch, resources, title) =
-            (common.batch()?, self.engine.resources(), game.short_name());
-        if self.histogram {
-            let job = Tallies { games: vec![game], heaps, resources };
-            let mut counts = Vec::new();
-            batch.run(&title, &job, |_, outcome| {
-                counts
-                    .extend(outcome.tally.histogram().map(|(value, at)| (value.into(), at.count)));
-                Ok(())
-            })?;
-            return plot::histogram(&job.games[0], &job.heaps, &counts).svg();
-        }
-        if max_heap > MOST_HEAPS {
-            return Err(Error::Invalid(format!(
-                "a picture of values ends at heap {MOST_HEAPS} at most"
-            )));
-        }
-        let mut scatter = Scatter::new(heaps.clone());
-        batch.run_single(&title, |context| {
-            stream(context, &resources, &game, heaps, |first, values| {
-                scatter.add(first, values);
-                Ok(())
-            })
-        })?;
-        scatter.figure(&game).svg()
     }
 }

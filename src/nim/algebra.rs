@@ -75,7 +75,7 @@ impl Algebra {
             let row = this.row(option);
             let columns = row.values().chunks(this.seats);
             let values = columns.flat_map(|column| this.offered(column)).collect();
-            this.store(row.lead_in(), values)
+            this.store(row.preperiod(), values)
         })
     }
 
@@ -83,8 +83,8 @@ impl Algebra {
     pub(super) fn better(&mut self, held: RowId, other: RowId) -> Result<RowId, Error> {
         self.remember(Operation::Better(held, other), |this| {
             let (a, b) = (this.row(held), this.row(other));
-            let lead_in = a.lead_in().max(b.lead_in());
-            let exact = lead_in as u64 + lcm(a.period() as u64, b.period() as u64);
+            let preperiod = a.preperiod().max(b.preperiod());
+            let exact = preperiod as u64 + lcm(a.period() as u64, b.period() as u64);
             let length = this.affordable(exact.min(this.horizon.saturating_add(1)))?;
             let pairs = a.columns().zip(b.columns()).take(length);
             let values: Vec<_> =
@@ -92,7 +92,7 @@ impl Algebra {
             if values.chunks(this.seats).eq(a.columns().take(length)) {
                 return this.spend(values.len() as u64).map(|()| held);
             }
-            this.store(lead_in.min(length - 1), values)
+            this.store(preperiod.min(length - 1), values)
         })
     }
 
@@ -105,7 +105,7 @@ impl Algebra {
             let best = this.row(best);
             let (mut values, mut column) = (Vec::new(), Vec::new());
             let mut cycle_ends = HashMap::new();
-            let mut lead_in = 0;
+            let mut preperiod = 0;
             for (passes, moves) in (0..=this.horizon).zip(best.columns()) {
                 let length = this.affordable(passes + 1)?;
                 column = match passes {
@@ -114,16 +114,16 @@ impl Algebra {
                 };
                 values.extend(&column);
                 // If the horizon comes first, the last column stands for all that follow.
-                lead_in = length - 1;
-                if length >= best.lead_in()
-                    && (length - best.lead_in()).is_multiple_of(best.period())
+                preperiod = length - 1;
+                if length >= best.preperiod()
+                    && (length - best.preperiod()).is_multiple_of(best.period())
                     && let Some(earlier) = cycle_ends.insert(column.clone(), length)
                 {
-                    lead_in = earlier;
+                    preperiod = earlier;
                     break;
                 }
             }
-            this.store(lead_in, values)
+            this.store(preperiod, values)
         })
     }
 
@@ -159,9 +159,9 @@ impl Algebra {
         Ok(result)
     }
 
-    fn store(&mut self, lead_in: usize, values: Vec<u32>) -> Result<RowId, Error> {
+    fn store(&mut self, preperiod: usize, values: Vec<u32>) -> Result<RowId, Error> {
         self.spend(values.len() as u64)?;
-        Ok(self.intern(Row::new(self.seats, lead_in, values)))
+        Ok(self.intern(Row::new(self.seats, preperiod, values)))
     }
 
     fn intern(&mut self, row: Row) -> RowId {

@@ -6,8 +6,8 @@
 use hashbrown::HashMap;
 
 use super::algebra::{Algebra, RowId};
+use super::evaluator::Evaluator;
 use super::row::Row;
-use super::solver::Engine;
 use super::{Error, Game};
 
 /// What a rung or a visit is charged, in values.
@@ -111,7 +111,7 @@ pub(super) fn successors<T: Copy>(rungs: &[T], room: u64) -> impl Iterator<Item 
     (1..=highest).rev().map(rung)
 }
 
-impl Engine for Automaton {
+impl Evaluator for Automaton {
     type State = RowId;
 
     fn empty(&self) -> RowId {

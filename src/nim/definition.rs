@@ -43,13 +43,13 @@ fn playable(game: Game, piles: &[u64]) -> Vec<usize> {
 }
 
 /// Remembers the values that it has found, and keeps its own stack so that no game is too deep.
-pub(crate) struct Search<'a> {
+pub(crate) struct GameTree<'a> {
     rules: &'a Rules,
     known: HashMap<Position, u64>,
     memo_bytes: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> GameTree<'a> {
     pub(crate) fn new(rules: &'a Rules) -> Self {
         Self { rules, known: HashMap::new(), memo_bytes: 0 }
     }
@@ -131,7 +131,7 @@ mod tests {
     fn a_deep_game_does_not_overflow_the_stack() {
         // With one counter, two players take turns to pass until the mover must take it.
         let position = rules().position([1], 100_001, 0).unwrap();
-        assert_eq!(Search::new(&rules()).value(&position, &mut { u64::MAX }), Some(0));
+        assert_eq!(GameTree::new(&rules()).value(&position, &mut { u64::MAX }), Some(0));
     }
 
     #[test]
@@ -139,7 +139,7 @@ mod tests {
         let rules = rules();
         for (pile, passes) in [(u64::MAX, 0), (1, u64::MAX)] {
             let position = rules.position([pile], passes, 0).unwrap();
-            assert_eq!(Search::new(&rules).value(&position, &mut 10_000), None);
+            assert_eq!(GameTree::new(&rules).value(&position, &mut 10_000), None);
         }
     }
 }

@@ -42,6 +42,12 @@ pub enum Error {
     TooManyRows(u128),
 }
 
+impl From<Error> for crate::Error {
+    fn from(error: Error) -> Self {
+        Self::invalid(error)
+    }
+}
+
 fn spell_count(count: u128) -> String {
     if count < u64::MAX.into() { count.to_string() } else { "more than 10^19".to_owned() }
 }

@@ -1,6 +1,6 @@
 //! Small Nim with the standard matrix, in closed form. `docs/nim.md` has the proof.
 
-use super::solver::Engine;
+use super::evaluator::Evaluator;
 
 pub(super) struct Formula {
     pub(super) players: u64,
@@ -14,7 +14,7 @@ pub(super) struct Counts {
     larger: u64,
 }
 
-impl Engine for Formula {
+impl Evaluator for Formula {
     type State = Counts;
 
     fn empty(&self) -> Counts {

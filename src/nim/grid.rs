@@ -118,7 +118,7 @@ mod tests {
     fn agrees_with_the_game_tree() {
         for players in 2..=5 {
             let rules = Rules::new(Game::Small, Alliance::standard(players).unwrap());
-            let mut search = definition::Search::new(&rules);
+            let mut search = definition::GameTree::new(&rules);
             let mut grid = Grid::new(players).unwrap();
             for (piles, passes) in (1..=9).chain([2]).cartesian_product(0..12) {
                 grid.set_piles(piles).unwrap();

@@ -6,7 +6,7 @@
 
 use super::Error;
 use super::algebra::{Algebra, RowId};
-use super::solver::Engine;
+use super::evaluator::Evaluator;
 
 pub(super) struct Lattice {
     algebra: Algebra,
@@ -85,7 +85,7 @@ fn advance(piles: &mut [usize], top: &[u64]) {
     }
 }
 
-impl Engine for Lattice {
+impl Evaluator for Lattice {
     type State = Placed;
 
     fn empty(&self) -> Placed {

@@ -19,13 +19,16 @@
 
 mod algebra;
 mod alliance;
+mod analysis;
 mod automaton;
+mod board;
+#[cfg(any(test, feature = "reports"))]
 pub(crate) mod definition;
 mod error;
+mod evaluator;
 mod formula;
 mod grid;
 mod lattice;
-mod play;
 mod positions;
 mod row;
 mod rules;
@@ -34,12 +37,14 @@ mod solver;
 mod table;
 
 pub use alliance::Alliance;
+pub use analysis::Analysis;
 pub use error::Error;
 pub use grid::{Cell, Grid, Theorem};
-pub use play::Analysis;
 pub use rules::{Game, Move, Position, Rules};
 pub use solution::{Solution, State};
-pub(crate) use table::{Block, Extent, Table, check_rows};
+pub use table::{Entry, Table};
+#[cfg(feature = "cli")]
+pub(crate) use table::{Extent, check_rows};
 
 /// The most piles in a table or a grid.
 const MAX_PILES: u64 = 10_000;

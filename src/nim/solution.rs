@@ -92,7 +92,7 @@ impl State {
 
     /// The least number of passes from which the values repeat.
     pub fn preperiod(&self) -> u64 {
-        self.row.lead_in() as u64
+        self.row.preperiod() as u64
     }
 
     /// The least period of the values, in the number of passes.
@@ -114,10 +114,10 @@ impl State {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::nim::evaluator::Evaluator;
     use crate::nim::formula::Formula;
-    use crate::nim::solver::Engine;
 
-    /// Both sides repeat in each count within 2n piles, after a lead-in of at most n.
+    /// Both sides repeat in each count within 2n piles, after a preperiod of at most n.
     #[test]
     fn the_closure_and_the_formula_agree() {
         for players in 2..=12 {

@@ -1,38 +1,14 @@
-//! Chooses the engine for a question.
+//! Chooses the evaluator for a question.
 
 use super::algebra::Algebra;
 use super::automaton::Automaton;
+use super::board::Board;
+use super::evaluator::{Evaluator, stack};
 use super::formula::Formula;
 use super::lattice::Lattice;
-use super::play::Board;
 use super::{Error, Game, Move, Position, Rules};
 
-/// Finds a value by reading the piles as a stack, from the bottom up.
-pub(super) trait Engine {
-    /// What the engine keeps of the piles that it has read.
-    type State: Copy;
-
-    fn empty(&self) -> Self::State;
-
-    /// Puts a pile, which is not empty, on top of `rest`.
-    fn add(&self, rest: Self::State, pile: u64) -> Self::State;
-
-    /// A size from which all piles that may go on `rest` give the same values.
-    fn alike_from(&self, rest: Self::State) -> u64;
-
-    fn value(&self, state: Self::State, passes: u64, mover: u64) -> u64;
-
-    fn read<'a>(&self, stack: impl Iterator<Item = &'a u64>) -> Self::State {
-        stack.fold(self.empty(), |rest, &pile| self.add(rest, pile))
-    }
-}
-
-/// The piles from the bottom up: the largest first, or in Last Nim the first first.
-pub(super) fn stack(game: Game, piles: &[u64]) -> Vec<u64> {
-    if game.is_ordered() { piles.to_vec() } else { piles.iter().rev().copied().collect() }
-}
-
-/// Any engine, behind one type.
+/// Any evaluator, behind one type.
 pub(super) trait Solver: Send + Sync {
     fn evaluate(&self, game: Game, piles: &[u64], passes: u64, mover: u64) -> u64;
 
@@ -41,7 +17,7 @@ pub(super) trait Solver: Send + Sync {
     fn line(&self, rules: &Rules, position: &Position) -> Result<Vec<Move>, Error>;
 }
 
-impl<E: Engine + Send + Sync> Solver for E {
+impl<E: Evaluator + Send + Sync> Solver for E {
     fn evaluate(&self, game: Game, piles: &[u64], passes: u64, mover: u64) -> u64 {
         let piles = piles.iter();
         let state = if game.is_ordered() { self.read(piles) } else { self.read(piles.rev()) };

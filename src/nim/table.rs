@@ -1,6 +1,7 @@
 //! The values of all positions within bounds, cut into blocks that can be computed in any order.
 
 use std::convert::Infallible;
+use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
 use itertools::{Itertools, iproduct};
@@ -10,6 +11,8 @@ use super::error::{Error, within};
 use super::positions::Positions;
 use super::solver::{self, Scope, Solver};
 use super::{Game, Grid, Rules};
+use crate::Control;
+use crate::batch::{Batch, Context, Job, Saved};
 
 const MAX_ROWS: u128 = 100_000_000_000;
 const MAX_PLAYER_COUNTS: u64 = 1000;
@@ -21,7 +24,7 @@ pub(crate) fn check_rows(rows: u128) -> Result<(), Error> {
     if rows > MAX_ROWS { Err(Error::TooManyRows(rows)) } else { Ok(()) }
 }
 
-/// What a table covers. Each list of ranges ascends, and none is empty.
+/// What a table covers. Each list of ranges ascends, and no range is empty.
 #[derive(Clone)]
 pub(crate) struct Extent {
     pub(crate) piles: Vec<RangeInclusive<u64>>,
@@ -53,43 +56,123 @@ impl Extent {
     }
 }
 
-/// Rows in order of piles, players, passes and position.
-pub(crate) struct Table {
+/// The values of all positions up to a size of pile.
+///
+/// ```
+/// use mexhunt::Control;
+/// use mexhunt::nim::{Alliance, Game, Rules, Table};
+///
+/// let rules = Rules::new(Game::Small, Alliance::standard(3)?);
+/// let mut wins = Vec::new();
+/// Table::new(&rules, 0, 2..=2, 2..=2, 3)?.run(&Control::default(), |entry| {
+///     wins.extend((entry.value == 0).then(|| entry.position.to_vec()));
+///     Ok(())
+/// })?;
+/// assert_eq!(wins, [[3, 3]]);
+/// # Ok::<(), mexhunt::Error>(())
+/// ```
+pub struct Table {
     extent: Extent,
+    rows: u128,
     first_player: u64,
     games: Vec<(Rules, Box<dyn Solver>)>,
 }
 
+/// A row of a [`Table`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Entry<'a> {
+    /// The game and its players.
+    pub rules: &'a Rules,
+    /// The passes that are left.
+    pub passes: u64,
+    /// The piles.
+    pub position: &'a [u64],
+    /// The seat, counted from the player to move, of the player who will be unable to move.
+    pub value: u64,
+    /// How many of the first piles are known to be those of the row before. If any are, so are the
+    /// rules and the passes.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) unchanged: usize,
+}
+
 /// Consecutive rows of a table: for each number of passes, the positions at `ranks`.
-pub(crate) struct Block<'a> {
-    pub(crate) rules: &'a Rules,
-    pub(crate) passes: RangeInclusive<u64>,
-    pub(crate) ranks: Range<u64>,
+struct Block<'a> {
+    rules: &'a Rules,
+    passes: RangeInclusive<u64>,
+    ranks: Range<u64>,
     positions: Positions,
     first_player: u64,
     solver: &'a dyn Solver,
 }
 
 impl Table {
-    /// `rules` holds one game, with ascending numbers of players. Nothing fails after this.
-    pub(crate) fn new(rules: Vec<Rules>, first_player: u64, extent: Extent) -> Result<Self, Error> {
+    /// The positions with these numbers of piles and passes, no pile above `max_pile`, and
+    /// `first_player` to move.
+    pub fn new(
+        rules: &Rules,
+        first_player: u64,
+        piles: RangeInclusive<u64>,
+        passes: RangeInclusive<u64>,
+        max_pile: u64,
+    ) -> Result<Self, Error> {
+        let [piles, passes] =
+            [piles, passes].map(|span| Vec::from_iter(Some(span).filter(|span| !span.is_empty())));
+        Self::for_each_of(vec![rules.clone()], first_player, Extent { piles, passes, max_pile })
+    }
+
+    /// Shows `visit` the rows in order of piles, passes and position, in constant memory. It keeps a
+    /// checkpoint, and takes shards.
+    pub fn run(
+        &self,
+        control: &Control,
+        mut visit: impl FnMut(Entry) -> crate::Result<()>,
+    ) -> crate::Result<()> {
+        Batch::sharded(control, &self.question())?.run(
+            "nim table",
+            &Blocks(self),
+            |block, values| {
+                let (rules, mut row) = (block.rules, 0);
+                block.passes.clone().try_for_each(|passes| {
+                    block.try_for_each_position(|position, unchanged| {
+                        row += 1;
+                        visit(Entry { rules, passes, position, value: values[row - 1], unchanged })
+                    })
+                })
+            },
+        )
+    }
+
+    /// The command, without the piles, players and passes, which each unit's label gives.
+    pub(crate) fn question(&self) -> String {
+        let Rules { game, alliance } = &self.games[0].0;
+        format!(
+            "nim table --game {game} --alliance '{alliance}' --first-player {} --max-pile {}",
+            self.first_player, self.extent.max_pile
+        )
+    }
+
+    /// `rules` holds one game, with ascending numbers of players, and is not empty.
+    pub(crate) fn for_each_of(
+        rules: Vec<Rules>,
+        first_player: u64,
+        extent: Extent,
+    ) -> Result<Self, Error> {
         for each in &rules {
             each.check_mover(first_player)?;
         }
-        if let Some(first) = rules.first() {
-            extent.rows(first.game, rules.len() as u128)?;
-        }
+        let rows = extent.rows(rules[0].game, rules.len() as u128)?;
         let last = |spans: &[RangeInclusive<u64>]| spans.last().map_or(0, |span| *span.end());
         let scope = Scope::Within { max_piles: last(&extent.piles), max_pile: extent.max_pile };
-        let share = BUDGET / rules.len().max(1) as u64;
+        let share = BUDGET / rules.len() as u64;
         let solve = |rules| {
             solver::prepare(&rules, scope, last(&extent.passes), share).map(|it| (rules, it))
         };
         let games = rules.into_iter().map(solve).try_collect()?;
-        Ok(Self { extent, first_player, games })
+        Ok(Self { extent, rows, first_player, games })
     }
 
-    pub(crate) fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
+    fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
         let sections = iproduct!(self.extent.pile_counts(), &self.games, &self.extent.passes);
         sections.flat_map(move |(piles, (rules, solver), passes)| {
             let positions = self.extent.positions(rules.game, piles);
@@ -107,6 +190,52 @@ impl Table {
     }
 }
 
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Table")
+            .field("question", &self.question())
+            .field("rows", &self.rows)
+            .finish()
+    }
+}
+
+/// A table's work units are its blocks.
+struct Blocks<'a>(&'a Table);
+
+impl<'a> Job for Blocks<'a> {
+    type Unit = Block<'a>;
+    type Outcome = Vec<u64>;
+
+    // Writing is slower than computing, so a wider window would only fill memory.
+    const WINDOW: usize = 8;
+
+    fn units(&self) -> impl Iterator<Item = Block<'a>> {
+        self.0.blocks()
+    }
+
+    fn label(&self, block: &Block) -> String {
+        let (piles, players) = (block.piles(), block.rules.players());
+        let (passes, ranks) = (&block.passes, &block.ranks);
+        format!("{piles} piles, {players} players, passes {passes:?}, positions {ranks:?}")
+    }
+
+    fn run(&self, block: &Block, _: &Context) -> crate::Result<Vec<u64>> {
+        Ok(block.values())
+    }
+
+    fn reuse(&self, block: &Block, saved: Saved<Vec<u64>>) -> Option<Vec<u64>> {
+        Some(saved.result).filter(|values| values.len() as u64 == block.rows())
+    }
+
+    fn weight(&self, block: &Block) -> f64 {
+        block.rows() as f64
+    }
+
+    fn total_weight(&self) -> f64 {
+        self.0.rows as f64
+    }
+}
+
 /// Consecutive parts of `span`, each of at most `length` numbers.
 fn cut(
     span: &RangeInclusive<u64>,
@@ -118,16 +247,16 @@ fn cut(
 }
 
 impl Block<'_> {
-    pub(crate) fn piles(&self) -> u64 {
+    fn piles(&self) -> u64 {
         self.positions.piles
     }
 
-    pub(crate) fn rows(&self) -> u64 {
+    fn rows(&self) -> u64 {
         (self.passes.end() - self.passes.start() + 1) * (self.ranks.end - self.ranks.start)
     }
 
     /// The value in each row.
-    pub(crate) fn values(&self) -> Vec<u64> {
+    fn values(&self) -> Vec<u64> {
         let mut values = Vec::with_capacity(self.rows() as usize);
         for passes in self.passes.clone() {
             let Ok(()) = self.try_for_each_position(|piles, _| {
@@ -144,7 +273,7 @@ impl Block<'_> {
     }
 
     /// Shows `visit` each position, with the first place that differs from the position before.
-    pub(crate) fn try_for_each_position<E>(
+    fn try_for_each_position<E>(
         &self,
         visit: impl FnMut(&[u64], usize) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -160,9 +289,11 @@ mod tests {
     /// Checks each row against the game tree, and the order and number of the rows.
     fn check(game: Game, alliances: Vec<Alliance>, first_player: u64, extent: Extent) {
         let rules = alliances.into_iter().map(|each| Rules::new(game, each)).collect_vec();
-        let mut searches = rules.iter().map(definition::Search::new).collect_vec();
+        let mut searches = rules.iter().map(definition::GameTree::new).collect_vec();
         let mut keys = Vec::new();
-        for block in Table::new(rules.clone(), first_player, extent.clone()).unwrap().blocks() {
+        for block in
+            Table::for_each_of(rules.clone(), first_player, extent.clone()).unwrap().blocks()
+        {
             let search = &mut searches[rules.iter().position(|each| each == block.rules).unwrap()];
             let mut values = block.values().into_iter();
             for passes in block.passes.clone() {

@@ -1,31 +1,50 @@
 //! Values straight from the rules: the oracle for the engines, with which it shares nothing.
 
-use super::game::{Game, NOTHING, ONE_HEAP, Rule, TWO_HEAPS};
+use super::game::{Game, Rule};
+
+/// Whether a move may take `taken` counters from `heap` and leave so many non-empty heaps.
+fn allows(game: &Game, heap: u64, taken: u64, parts: usize) -> bool {
+    match &game.0 {
+        Rule::Octal(digits) => {
+            let digit = usize::try_from(taken).ok().and_then(|taken| digits.get(taken));
+            parts <= 2 && digit.is_some_and(|digit| digit >> parts & 1 == 1)
+        }
+        Rule::Grundy => (taken, parts) == (0, 2),
+        Rule::Couples(largest) => (taken, parts) == (0, 2) && heap > *largest as u64,
+        Rule::Split(first) => (taken, parts) == (0, 2) && heap > first.len() as u64,
+    }
+}
+
+/// The largest that the smaller of two parts may be, if they hold `left` counters.
+fn largest_smaller_part(game: &Game, left: u64) -> u64 {
+    if game.0 == Rule::Grundy { left.saturating_sub(1) / 2 } else { left / 2 }
+}
+
+fn most_taken(game: &Game) -> u64 {
+    if let Rule::Octal(digits) = &game.0 { digits.len() as u64 - 1 } else { 0 }
+}
 
 /// The value of the next heap, given the values `g` of heaps 0, 1, 2, … before it.
 pub(crate) fn next_value(game: &Game, g: &[u32]) -> u32 {
-    let n = g.len();
-    let splits = |total: usize| (1..=total / 2).map(move |a| g[a] ^ g[total - a]);
+    let n = g.len() as u64;
+    if let Rule::Split(first) = &game.0
+        && (1..=first.len()).contains(&g.len())
+    {
+        return first[g.len() - 1].into();
+    }
     let mut options = Vec::new();
-    match &game.0 {
-        Rule::Octal(digits) => {
-            for (taken, digit) in digits.iter().enumerate().take(n + 1) {
-                let left = n - taken;
-                if digit & NOTHING != 0 && left == 0 {
-                    options.push(0);
-                }
-                if digit & ONE_HEAP != 0 && left > 0 {
-                    options.push(g[left]);
-                }
-                if digit & TWO_HEAPS != 0 {
-                    options.extend(splits(left));
-                }
-            }
+    for taken in 0..=most_taken(game).min(n) {
+        let left = (n - taken) as usize;
+        if allows(game, n, taken, 0) && left == 0 {
+            options.push(0);
         }
-        Rule::Grundy => options.extend((1..n.div_ceil(2)).map(|a| g[a] ^ g[n - a])),
-        Rule::Couples(largest) if n <= *largest => {}
-        Rule::Split(first) if (1..=first.len()).contains(&n) => return first[n - 1].into(),
-        Rule::Couples(_) | Rule::Split(_) => options.extend(splits(n)),
+        if allows(game, n, taken, 1) && left > 0 {
+            options.push(g[left]);
+        }
+        if allows(game, n, taken, 2) {
+            let largest = largest_smaller_part(game, n - taken) as usize;
+            options.extend((1..=largest).map(|a| g[a] ^ g[left - a]));
+        }
     }
     mex(&options)
 }
@@ -51,29 +70,24 @@ pub(crate) fn values(game: &Game, max_heap: usize) -> Vec<u32> {
 }
 
 /// About how many options a heap has, and never fewer: the work of finding its value.
+#[cfg(feature = "reports")]
 pub(crate) fn option_count(game: &Game, heap: u64) -> u64 {
-    match &game.0 {
-        Rule::Octal(digits) => {
-            let splits = digits.iter().filter(|&digit| digit & TWO_HEAPS != 0).count() as u64;
-            // The constant stands for the fixed work of a heap, and bounds the memory.
-            (heap / 2).saturating_mul(splits).saturating_add(digits.len() as u64 + 64)
-        }
-        _ => heap / 2 + 64,
-    }
+    /// It stands for the fixed work of a heap, and so a budget bounds the memory too.
+    const OVERHEAD: u64 = 64;
+    let Rule::Octal(digits) = &game.0 else { return heap / 2 + OVERHEAD };
+    let splits = (0..=most_taken(game)).filter(|&taken| allows(game, heap, taken, 2)).count();
+    (heap / 2).saturating_mul(splits as u64).saturating_add(digits.len() as u64 + OVERHEAD)
 }
 
 /// Whether one move can turn `heap` into the non-empty heaps `leaves`.
+#[cfg(feature = "reports")]
 pub(crate) fn is_move(game: &Game, heap: u64, leaves: &[u64]) -> bool {
     let Some(taken) = leaves.iter().try_fold(heap, |left, &part| left.checked_sub(part)) else {
         return false;
     };
-    match (&game.0, leaves) {
-        (Rule::Octal(digits), _) => {
-            let digit = usize::try_from(taken).ok().and_then(|taken| digits.get(taken));
-            leaves.len() <= 2 && digit.is_some_and(|digit| digit >> leaves.len() & 1 == 1)
-        }
-        (Rule::Grundy, [a, b]) => taken == 0 && a != b,
-        (Rule::Couples(largest), [_, _]) => taken == 0 && heap > *largest as u64,
-        _ => false,
-    }
+    let parts_fit = match *leaves {
+        [a, b] => a.min(b) <= largest_smaller_part(game, a + b),
+        _ => true,
+    };
+    game.has_moves() && parts_fit && allows(game, heap, taken, leaves.len())
 }

@@ -37,7 +37,8 @@ pub(super) const MAX_VALUE: u16 = (1 << 15) - 1;
 /// The most digits after a code's point.
 pub(super) const MAX_DIGITS: usize = 255;
 
-/// Every game's moves in one form, for the engines.
+/// Every game's moves in one form. All of the product works from these, apart from the oracle in
+/// `definition`, which reads the rules for itself.
 #[derive(Clone, Debug)]
 pub(super) struct Moves {
     /// The values of the first heaps, from heap 0, which no move decides.
@@ -64,26 +65,40 @@ impl Game {
         Self(Rule::Octal(digits))
     }
 
-    pub(super) fn from_digits(digits: Vec<u8>) -> Result<Self, Error> {
-        match digits.iter().skip(MAX_DIGITS + 1).all(|&digit| digit == 0) {
-            true => Ok(Self::trimmed(digits)),
+    /// Refuses a code that is too long for the engine.
+    pub(super) fn checked(self) -> Result<Self, Error> {
+        match self.digits().len() <= MAX_DIGITS + 1 {
+            true => Ok(self),
             false => Err(Error::Spelling(format!(
                 "a code, and its standard form, may have at most {MAX_DIGITS} digits"
             ))),
         }
     }
 
+    /// What taking 0, 1, 2, … counters may leave.
+    fn digits(&self) -> &[u8] {
+        match &self.0 {
+            Rule::Octal(digits) => digits,
+            Rule::Grundy | Rule::Couples(_) | Rule::Split(_) => &[TWO_HEAPS],
+        }
+    }
+
+    /// The least heap whose value the moves decide.
+    fn first_free_heap(&self) -> usize {
+        match &self.0 {
+            Rule::Octal(_) | Rule::Grundy => 1,
+            Rule::Couples(largest) => largest + 1,
+            Rule::Split(values) => values.len() + 1,
+        }
+    }
+
     pub(super) fn moves(&self) -> Moves {
-        let digits = match &self.0 {
-            Rule::Octal(digits) => digits.as_slice(),
-            _ => &[TWO_HEAPS],
-        };
+        let digits = self.digits();
         let places = |bit| (0..digits.len()).filter(|&place| digits[place] & bit != 0).collect();
         Moves {
             prescribed: match &self.0 {
-                Rule::Octal(_) | Rule::Grundy => vec![0],
-                Rule::Couples(largest) => vec![0; largest + 1],
                 Rule::Split(values) => [&[0], values.as_slice()].concat(),
+                _ => vec![0; self.first_free_heap()],
             },
             clear: places(NOTHING),
             take: places(ONE_HEAP),
@@ -105,12 +120,9 @@ impl Game {
     pub fn proof_heap(&self, period: Period) -> u64 {
         // Heap 0 cannot be a part of a split, so the argument needs a preperiod of at least 1.
         let (v, p) = (u128::from(period.preperiod.max(1)), u128::from(period.period));
-        let compared = match &self.0 {
-            Rule::Octal(digits) => 2 * v + p + digits.len() as u128 - 1,
-            Rule::Grundy => 2 * v + 2 * p,
-            Rule::Couples(largest) => (2 * v + p).max(*largest as u128 + 1),
-            Rule::Split(values) => (2 * v + p).max(values.len() as u128 + 1),
-        };
+        let unequal = if self.0 == Rule::Grundy { p } else { 0 };
+        let compared = 2 * v + p + unequal + self.digits().len() as u128 - 1;
+        let compared = compared.max(self.first_free_heap() as u128);
         u64::try_from(compared + p - 1).unwrap_or(u64::MAX)
     }
 }

@@ -1,6 +1,8 @@
 //! Octal games and other games in which a move takes from a heap or splits it.
 //!
-//! Parse a [`Game`], then ask its [`Solution`] for values, the period, or winning moves.
+//! Parse a [`Game`], then ask its [`Solution`] for values, the period, or winning moves. For more
+//! values than fit in memory there is [`stream_values`], for many games a [`Census`], and for counts
+//! [`histogram`] and [`Stats`].
 //!
 //! ```
 //! use mexhunt::octal::{Game, Period, Solution};
@@ -14,36 +16,86 @@
 //! # Ok::<(), mexhunt::octal::Error>(())
 //! ```
 
-pub(crate) mod census;
-mod class;
-mod cycle;
+mod census;
 pub(crate) mod definition;
 mod engine;
 mod game;
 /// For the benchmarks only: not part of the stable interface.
 #[doc(hidden)]
 pub mod kernel;
+mod pace;
 mod packed;
 mod period;
 mod sequence;
 mod solution;
 mod space;
 mod spelling;
+mod spoilt;
+mod standard_form;
+mod statistics;
+mod stream;
 mod summary;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod tuning;
+mod watch;
 
+use std::ops::RangeInclusive;
+
+pub use census::{Census, Entry, Findings};
 pub use game::Game;
-pub(crate) use packed::Packed;
+use game::MAX_DIGITS;
 pub use period::Period;
-pub(crate) use sequence::{Sequence, Snapshot};
 pub use solution::{Move, Solution};
-pub(crate) use space::Space;
-pub(crate) use summary::Summary;
-pub(crate) use tally::{Occurrences, Tally};
-pub(crate) use tuning::Tuning;
+pub use statistics::{Statistics, Stats, histogram};
+pub use stream::{stream_solution, stream_values};
+pub use tally::Occurrences;
+#[cfg(feature = "reports")]
+pub(crate) use {
+    space::Space, stream::stream_within, summary::Summary, tally::Tally, tuning::Tuning,
+};
+
+/// A game that hit a limit, and so is missing from a result that holds the other games.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}: {cause}", game.name_within(MAX_DIGITS + "0.".len()))]
+#[non_exhaustive]
+pub struct Omission {
+    /// The game.
+    pub game: Game,
+    /// The limit: [`Error::ValueTooLarge`] or [`Error::OutOfMemory`].
+    pub cause: Error,
+}
+
+impl From<Omission> for crate::Error {
+    fn from(omission: Omission) -> Self {
+        match omission.cause {
+            Error::OutOfMemory { .. } => Self::OutOfMemory(omission.to_string()),
+            _ => Self::invalid(omission),
+        }
+    }
+}
+
+impl From<Error> for crate::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::OutOfMemory { .. } => Self::OutOfMemory(error.to_string()),
+            _ => Self::invalid(error),
+        }
+    }
+}
+
+/// Refuses a range that is empty, or whose heaps cannot be counted in 64 bits.
+pub(crate) fn check_heaps(heaps: &RangeInclusive<u64>) -> crate::Result<()> {
+    let (first, last) = (*heaps.start(), *heaps.end());
+    Err(crate::Error::Invalid(if first > last {
+        format!("the first heap, {first}, is above the last, {last}")
+    } else if last == u64::MAX {
+        "the last heap is at most 2^64 - 2 here, so that every count fits".to_owned()
+    } else {
+        return Ok(());
+    }))
+}
 
 /// Why a game cannot be read or computed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -13,6 +13,18 @@ pub struct Period {
     pub preperiod: u64,
 }
 
+impl Period {
+    /// The least heap that has the value of `heap` because of this period.
+    pub(crate) fn fold(self, heap: u64) -> u64 {
+        crate::cycle::fold(heap, self.preperiod, self.period)
+    }
+
+    /// The heap after the first cycle.
+    pub(crate) fn cycle_end(self) -> u64 {
+        self.preperiod + self.period
+    }
+}
+
 /// What the values so far say about periods.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Outlook {
@@ -27,12 +39,14 @@ const PROBE: usize = 16;
 /// Tries every period against the end of `values`, in about linear time.
 pub(super) fn outlook(game: &Game, values: &[u16]) -> Outlook {
     let known = values.len();
-    // A proof needs at least 2v + 2p values. So one that needs a quarter more than we have has
-    // p <= 5/8 known, and already holds for the last 3/8 known.
+    // Only periods that could be proved within a quarter more values are looked for. A proof needs
+    // at least 2v + 2p values, so such a period is at most 5/8 of the known values long, and the
+    // last 3/8 of them already repeat earlier ones.
     let mut soonest = known + known / 4 + 1;
     let longest = (known * 5 / 8 + 1).min(known);
     let repeated = known - longest;
-    // Places in that last stretch where a false period is likely to break, to be compared first.
+    // Probes are places in that last stretch where a false period is likely to break. They are
+    // compared first, and move to wherever the longest agreement so far, the record, ended.
     let (mut probes, mut record) = ([known.saturating_sub(PROBE); 2], 0);
     let mut p = 1;
     while p <= longest {

@@ -1,22 +1,35 @@
 //! A nim-sequence as it grows: exact values in bounded memory, and the proof of its period.
+//!
+//! ```text
+//!              the values prove a period
+//! Remembering ---------------------------> Proved
+//!   |      ^
+//!   |      | a late rare heap, in either state below: start again from heap 0
+//!   | the rare heaps have long stopped
+//!   v      |        a window recurs
+//! Watching -------------------------------> Confirming, which is proved at the proof heap
+//! ```
 
 use serde::{Deserialize, Serialize};
 
-use super::cycle::{History, Watch};
-use super::engine::{Engine, Halt, LEAST_DEPTH, Window};
+use super::engine::{Engine, LEAST_DEPTH, Stall, Window};
 use super::game::MAX_VALUE;
 use super::packed::Packed;
 use super::period::{Outlook, outlook};
 use super::space::Space;
 use super::summary::Summary;
 use super::tuning::Tuning;
+use super::watch::{History, Watch};
 use super::{Error, Game, Period};
+use crate::cycle::fold;
 
 /// Values are forgotten only once the last rare heap is this many times further back than it is
 /// from the start. A later one means starting again, and the factor keeps that cheap in sum.
 const CALM_FACTOR: u64 = 16;
 /// Windows are at least this wide, which lets the guesser read back a whole batch.
 const LEAST_WIDTH: usize = 1024;
+/// In bounded memory, this fraction of the values at that time is kept at each end.
+const KEPT_FRACTION: usize = 8;
 /// The values on a page of a checkpoint. It is part of the format.
 const PAGE: usize = 1 << 20;
 
@@ -25,14 +38,46 @@ pub(crate) struct Sequence {
     game: Game,
     tuning: Tuning,
     engine: Engine,
-    /// Present once values are being forgotten.
-    watch: Option<Watch>,
+    state: State,
     /// How many values have been shown to the caller. The engine is behind after a restart.
     shown: u64,
-    /// Without a watch: no period can be proved with fewer values than this.
-    next_test: u64,
-    /// A period that is proved, or that will be unless a rare heap comes first.
-    cycle: Option<Period>,
+}
+
+#[derive(Clone)]
+enum State {
+    /// Every value is in memory. No period can be proved with fewer values than `next_test`.
+    Remembering { next_test: u64 },
+    /// Every value is in memory, and they prove this period.
+    Proved(Period),
+    /// Values are being forgotten, and no window has recurred.
+    Watching(Box<Watch>),
+    /// A window has recurred. The period holds unless a rare heap comes before its proof heap.
+    Confirming(Box<Watch>, Period),
+}
+
+impl State {
+    const START: Self = Self::Remembering { next_test: 0 };
+
+    fn watch(&self) -> Option<&Watch> {
+        match self {
+            Self::Remembering { .. } | Self::Proved(_) => None,
+            Self::Watching(watch) | Self::Confirming(watch, _) => Some(watch),
+        }
+    }
+
+    /// Takes note of the last `fresh` of the `recent` values.
+    fn observe(&mut self, recent: &[u16], fresh: usize) {
+        if let Self::Watching(watch) | Self::Confirming(watch, _) = self {
+            watch.observe(recent, fresh);
+        }
+    }
+
+    fn cycle(&self) -> Option<Period> {
+        match *self {
+            Self::Remembering { .. } | Self::Watching(_) => None,
+            Self::Proved(period) | Self::Confirming(_, period) => Some(period),
+        }
+    }
 }
 
 /// The mathematics of a sequence, as a checkpoint holds it.
@@ -63,15 +108,16 @@ struct Rest {
 impl Sequence {
     pub(crate) fn new(game: &Game, tuning: Tuning) -> Self {
         let engine = Engine::new(game.moves(), tuning);
-        Self {
-            game: game.clone(),
-            tuning,
-            engine,
-            watch: None,
-            shown: 0,
-            next_test: 0,
-            cycle: None,
-        }
+        Self { game: game.clone(), tuning, engine, state: State::START, shown: 0 }
+    }
+
+    /// Goes on from the exact values of heaps 0, 1, 2, …, of which there may be none.
+    pub(super) fn from_values(game: &Game, tuning: Tuning, values: Vec<u16>) -> Self {
+        let (moves, shown) = (game.moves(), values.len() as u64);
+        let values =
+            if values.len() < moves.prescribed.len() { moves.prescribed.clone() } else { values };
+        let engine = Engine::from_values(moves, tuning, values);
+        Self { game: game.clone(), tuning, engine, state: State::START, shown }
     }
 
     /// How many pages a snapshot would now refer to.
@@ -86,7 +132,7 @@ impl Sequence {
     pub(crate) fn snapshot(&self) -> Snapshot {
         let pages = self.pages();
         let first = Packed(self.engine.among_first(pages * PAGE..self.engine.first_count()));
-        let rest = self.engine.window().zip(self.watch.as_ref()).map(|(window, watch)| {
+        let rest = self.engine.window().zip(self.state.watch()).map(|(window, watch)| {
             let Window { space, latest, end } = window;
             Rest { space, end, latest: Packed(latest), history: watch.history().clone() }
         });
@@ -105,8 +151,8 @@ impl Sequence {
         let moves = game.moves();
         (first.starts_with(&moves.prescribed) && first.iter().all(|&value| value <= MAX_VALUE))
             .then_some(())?;
-        let (engine, watch) = match snapshot.rest {
-            None => (Engine::from_values(moves, tuning, first), None),
+        let (engine, state) = match snapshot.rest {
+            None => (Engine::from_values(moves, tuning, first), State::START),
             Some(Rest { space, end, latest: Packed(latest), history }) => {
                 let depth = first.len();
                 (latest.len() == depth && depth >= LEAST_DEPTH && end >= 2 * depth as u64)
@@ -115,12 +161,13 @@ impl Sequence {
                     Engine::from_window(moves, tuning, first, Window { space, latest, end });
                 history.is_plausible(engine.reach().max(LEAST_WIDTH), depth, end).then_some(())?;
                 let watch = Watch::resume(history, engine.recent(), end);
-                (engine, Some(watch))
+                (engine, State::Watching(Box::new(watch)))
             }
         };
-        // The run may have been starting again for the sake of the next heap.
+        // If the run was starting again, it must not forget before it is past the late rare heap.
         let tuning = Tuning { kept: tuning.kept.max(snapshot.shown.saturating_add(1)), ..tuning };
-        let mut sequence = Self { engine, watch, shown: snapshot.shown, ..Self::new(game, tuning) };
+        let mut sequence =
+            Self { game: game.clone(), tuning, engine, state, shown: snapshot.shown };
         sequence.look_for_period();
         Some(sequence)
     }
@@ -140,7 +187,7 @@ impl Sequence {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.engine.bytes() + self.watch.as_ref().map_or(0, Watch::bytes)
+        self.engine.bytes() + self.state.watch().map_or(0, Watch::bytes)
     }
 
     /// Whether each further heap costs about the same, rather than more and more.
@@ -150,7 +197,7 @@ impl Sequence {
 
     /// The period, if the known values prove one. They do as soon as they reach its proof heap.
     pub(crate) fn period(&self) -> Option<Period> {
-        self.cycle.filter(|&cycle| self.game.proof_heap(cycle) < self.known())
+        self.state.cycle().filter(|&cycle| self.game.proof_heap(cycle) < self.known())
     }
 
     /// Works for a few milliseconds towards knowing the heaps below `limit`. `visit` gets each
@@ -161,8 +208,8 @@ impl Sequence {
         threads: usize,
         mut visit: impl FnMut(u64, &[u16]) + Send,
     ) -> Result<(), Error> {
-        let Self { engine, watch, shown, .. } = self;
-        let mut end = engine.end();
+        let (pause, may_guess) = (self.next_pause(), self.may_guess(limit));
+        let Self { engine, state, shown, .. } = self;
         let mut show = |values: &[u16], end: u64| {
             let (first, stop) = (end - values.len() as u64, end.min(limit));
             if *shown < stop {
@@ -171,43 +218,51 @@ impl Sequence {
             }
         };
         // Prescribed values are there from the start.
+        let mut end = engine.end();
         show(engine.recent(), end);
-        let may_guess =
-            watch.is_some() || limit >= self.tuning.warm_up * u64::from(engine.max_value());
-        let pause = match self.cycle {
-            Some(cycle) => self.game.proof_heap(cycle).saturating_add(1),
-            None if watch.is_none() => self.next_test,
-            None => limit,
-        };
-        let limit = if pause > end { limit.min(pause) } else { limit };
-        if end < limit && (self.cycle.is_some() || watch.is_some() || pause > end) {
-            let step = engine.step(limit, threads, may_guess, |recent, fresh| {
+        if end < limit.min(pause) {
+            let step = engine.step(limit.min(pause), threads, may_guess, |recent, fresh| {
                 end += fresh as u64;
-                watch.iter_mut().for_each(|watch| watch.observe(recent, fresh));
+                state.observe(recent, fresh);
                 show(recent, end);
             });
+            let recall = |watch: &Watch| {
+                let largest = watch.summary(engine, engine.end()).max_value;
+                engine.recall(|heap| watch.values(engine, heap), largest)
+            };
             match step {
                 Ok(()) => {}
-                Err(Halt::Failed(error)) => return Err(error),
-                Err(Halt::Forgotten) => {
-                    let verify = |watch: &Watch| {
-                        let largest = watch.summary(engine, engine.end()).max_value;
-                        engine.verify_from_afar(|heap| watch.values(engine, heap), largest)
-                    };
-                    match watch.as_ref().and_then(verify) {
-                        Some(value) => {
-                            engine.accept(value);
-                            watch.iter_mut().for_each(|watch| watch.observe(engine.recent(), 1));
-                            show(engine.recent(), engine.end());
-                        }
-                        None => self.start_again(),
+                Err(Stall::Failed(error)) => return Err(error),
+                Err(Stall::Forgotten) => match state.watch().and_then(recall) {
+                    Some(value) => {
+                        engine.accept(value);
+                        state.observe(engine.recent(), 1);
+                        show(engine.recent(), engine.end());
                     }
-                }
+                    None => self.start_again(),
+                },
             }
         }
         self.look_for_period();
         self.forget_if_calm();
         Ok(())
+    }
+
+    /// The number of values at which a period may next be proved, so that the engine must pause.
+    fn next_pause(&self) -> u64 {
+        match self.state {
+            State::Remembering { next_test } => next_test,
+            State::Confirming(_, cycle) if self.game.proof_heap(cycle) >= self.engine.end() => {
+                self.game.proof_heap(cycle).saturating_add(1)
+            }
+            State::Proved(_) | State::Watching(_) | State::Confirming(..) => u64::MAX,
+        }
+    }
+
+    /// In bounded memory there is no other way. Otherwise, the run must be long enough to pay.
+    fn may_guess(&self, limit: u64) -> bool {
+        self.state.watch().is_some()
+            || limit >= self.tuning.warm_up * u64::from(self.engine.max_value())
     }
 
     /// A late rare heap needs every value, to confirm it and then as the other part of its splits.
@@ -217,15 +272,19 @@ impl Sequence {
     }
 
     fn look_for_period(&mut self) {
-        match &self.watch {
-            _ if self.cycle.is_some() => {}
-            Some(watch) => self.cycle = watch.cycle(&self.engine),
-            None if self.engine.end() < self.next_test => {}
-            None => match outlook(&self.game, self.engine.recent()) {
-                Outlook::Proved(period) => self.cycle = Some(period),
-                Outlook::NotBefore(values) => self.next_test = values,
+        self.state = match std::mem::replace(&mut self.state, State::START) {
+            State::Remembering { next_test } if self.engine.end() >= next_test => {
+                match outlook(&self.game, self.engine.recent()) {
+                    Outlook::Proved(period) => State::Proved(period),
+                    Outlook::NotBefore(next_test) => State::Remembering { next_test },
+                }
+            }
+            State::Watching(watch) => match watch.cycle(&self.engine) {
+                Some(period) => State::Confirming(watch, period),
+                None => State::Watching(watch),
             },
-        }
+            unchanged => unchanged,
+        };
     }
 
     fn forget_if_calm(&mut self) {
@@ -233,27 +292,32 @@ impl Sequence {
         let is_calm = |engine: &Engine| {
             engine.is_sparse() && end >= CALM_FACTOR * engine.reach().max(LEAST_WIDTH) as u64
         };
-        let may_forget = self.watch.is_none() && end >= self.tuning.kept && end == self.shown;
-        if !may_forget || self.cycle.is_some() || !is_calm(&self.engine) {
+        let is_due = end >= self.tuning.kept && end == self.shown;
+        if !matches!(self.state, State::Remembering { .. }) || !is_due || !is_calm(&self.engine) {
             return;
         }
         self.engine.refit();
         if is_calm(&self.engine) {
             let width = self.engine.reach().max(LEAST_WIDTH);
-            self.watch = Some(Watch::new(self.engine.recent(), width));
-            self.engine.forget((end as usize / 8).max(LEAST_DEPTH));
+            self.state = State::Watching(Box::new(Watch::new(self.engine.recent(), width)));
+            self.engine.forget((end as usize / KEPT_FRACTION).max(LEAST_DEPTH));
             self.look_for_period();
         }
     }
 
     /// All the known values, unless some have been forgotten.
     pub(crate) fn all_values(&self) -> Option<&[u16]> {
-        self.watch.is_none().then(|| &self.engine.recent()[..self.known() as usize])
+        self.state.watch().is_none().then(|| &self.engine.recent()[..self.known() as usize])
+    }
+
+    /// The values in memory, which start at heap 0 if none was forgotten.
+    pub(super) fn into_recent(self) -> Vec<u16> {
+        self.engine.into_recent()
     }
 
     /// The known values from `heap` on. Forgotten ones are computed again.
     pub(crate) fn values(&self, heap: u64) -> impl Iterator<Item = u16> {
-        match &self.watch {
+        match self.state.watch() {
             None => itertools::Either::Left(
                 self.engine.recent()[heap as usize..self.known() as usize].iter().copied(),
             ),
@@ -265,25 +329,25 @@ impl Sequence {
     pub(crate) fn cycle_from(&self, heap: u64) -> impl Iterator<Item = u16> {
         let known = self.known();
         self.period().into_iter().flat_map(move |Period { period, .. }| {
-            let first = known - period + (heap - known) % period;
-            self.values(first)
+            self.values(fold(heap, known - period, period))
                 .chain(std::iter::repeat_with(move || self.values(known - period)).flatten())
         })
     }
 
     /// Of the heaps below `end`, which are known.
     pub(crate) fn summary(&self, end: u64) -> Summary {
-        match &self.watch {
+        match self.state.watch() {
             None => Summary::of(&self.engine.recent()[..end as usize]),
             Some(watch) => watch.summary(&self.engine, end),
         }
     }
 
     /// Whether every space leaves more than `most` rare heaps from heap 1 to below `end`.
-    pub(crate) fn is_denser_than(&self, most: usize, end: u64) -> bool {
-        self.engine.rare_heaps() > most
+    pub(crate) fn is_denser_than(&self, most: u64, end: u64) -> bool {
+        self.engine.rare_heaps() as u64 > most
             && self.all_values().is_none_or(|values| {
-                Space::fit(&values[..end.min(self.known()) as usize], &self.game.moves()).1 > most
+                Space::fit(&values[..end.min(self.known()) as usize], &self.game.moves()).1 as u64
+                    > most
             })
     }
 }

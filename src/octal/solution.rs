@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use super::sequence::Sequence;
 use super::tuning::Tuning;
-use super::{Error, Game, Period};
+use super::{Error, Game, Period, pace};
+use crate::Control;
+use crate::batch::Batch;
 
 /// The values of a game up to some heap, or of all heaps if a period is proved by then.
 ///
@@ -41,14 +43,52 @@ impl Solution {
         while sequence.known() <= max_heap && sequence.period().is_none() {
             sequence.step(max_heap.saturating_add(1), rayon::current_num_threads(), |_, _| ())?;
         }
-        Ok(Self::from_sequence(&sequence))
+        Ok(Self::from_sequence(sequence))
     }
 
-    pub(crate) fn from_sequence(sequence: &Sequence) -> Self {
-        let period = sequence.period();
-        let needed = period.map_or(sequence.known(), |p| p.preperiod + p.period);
-        let values = sequence.values(0).take(needed as usize).collect();
-        Self { game: sequence.game().clone(), values, period }
+    /// As [`Solution::new`], but under a [`Control`], so that it can be watched and cancelled.
+    pub fn compute(game: &Game, max_heap: u64, control: &Control) -> crate::Result<Self> {
+        let mut solution = Self { game: game.clone(), values: Vec::new(), period: None };
+        solution.extend(max_heap, control).map(|()| solution)
+    }
+
+    /// Goes on up to `max_heap` or to a proof, without computing any value again.
+    ///
+    /// # Errors
+    ///
+    /// If the work is stopped or hits a limit. The solution then holds the values found so far.
+    ///
+    /// ```
+    /// use mexhunt::{Control, octal::Solution};
+    ///
+    /// let mut solution = Solution::new(&"0.156".parse()?, 1000)?;
+    /// assert_eq!(solution.period(), None);
+    /// solution.extend(10_000, &Control::default())?;
+    /// assert_eq!(solution.period().map(|proved| proved.period), Some(349));
+    /// # Ok::<(), mexhunt::Error>(())
+    /// ```
+    pub fn extend(&mut self, max_heap: u64, control: &Control) -> crate::Result<()> {
+        if self.period.is_some() || self.values.len() as u64 > max_heap {
+            return Ok(());
+        }
+        Batch::plain(control)?.run_one(&self.game.short_name(), |context| {
+            let tuning = pace::tuning(context).keeping_all();
+            let mut sequence =
+                Sequence::from_values(&self.game, tuning, std::mem::take(&mut self.values));
+            let result = pace::drive(context, &mut sequence, max_heap, |_, _| Ok(()));
+            *self = Self::from_sequence(sequence);
+            result
+        })
+    }
+
+    /// It takes over the values and copies none, since the memory may just have run out.
+    fn from_sequence(sequence: Sequence) -> Self {
+        let (game, period) = (sequence.game().clone(), sequence.period());
+        let needed = period.map_or(sequence.known(), Period::cycle_end);
+        let mut values = sequence.into_recent();
+        values.truncate(needed as usize);
+        values.shrink_to_fit();
+        Self { game, values, period }
     }
 
     /// The period, if it was proved.
@@ -58,12 +98,7 @@ impl Solution {
 
     /// The nim-value of a heap, or `None` if it is beyond the bound and no period was proved.
     pub fn value(&self, heap: u64) -> Option<u32> {
-        let heap = match self.period {
-            Some(Period { period, preperiod }) if heap >= preperiod => {
-                preperiod + (heap - preperiod) % period
-            }
-            _ => heap,
-        };
+        let heap = self.period.map_or(heap, |period| period.fold(heap));
         self.values.get(usize::try_from(heap).ok()?).map(|&value| value.into())
     }
 

@@ -15,26 +15,16 @@ pub(crate) struct Space {
 }
 
 /// How many even and how many odd heaps have each value.
-pub(crate) type Counts = [[u64; 2]];
+pub(crate) type Frequencies = [[u64; 2]];
 
 impl Space {
-    /// A mask in hexadecimal (`0x1ee`), binary (`0b110`) or decimal.
-    pub(crate) fn parse_mask(text: &str) -> Result<u16, String> {
-        let mask = match text.to_lowercase().split_at_checked(2) {
-            Some(("0x", digits)) => u16::from_str_radix(digits, 16),
-            Some(("0b", digits)) => u16::from_str_radix(digits, 2),
-            _ => text.parse(),
-        };
-        mask.map_err(|_| format!("`{text}` is not a mask of 16 bits, such as 0x1ee"))
-    }
-
     pub(crate) fn is_rare(self, value: u16, heap: u64) -> bool {
         let heap_bit = self.phase.map_or(0, |phase| (heap as u32 ^ u32::from(phase)) & 1);
         (value & self.mask).count_ones() & 1 == heap_bit
     }
 
     /// The space with the fewest rare heaps. Ties go to the least mask, then to no phase.
-    pub(crate) fn sparsest(counts: &Counts, phase: Option<u8>) -> Self {
+    pub(crate) fn sparsest(counts: &Frequencies, phase: Option<u8>) -> Self {
         let size = counts.len().next_power_of_two();
         // Each transform holds, for every mask, the rare heaps less the common ones.
         let [even, odd] = [0, 1].map(|parity| {
@@ -64,23 +54,23 @@ impl Space {
         (space, space.rare_count(&counts) as usize)
     }
 
-    pub(crate) fn rare_count(self, counts: &Counts) -> u64 {
+    pub(crate) fn rare_count(self, counts: &Frequencies) -> u64 {
         let cells = itertools::iproduct!(0..counts.len(), 0..2);
         let rare = cells.filter(|&(value, parity)| self.is_rare(value as u16, parity as u64));
         rare.map(|(value, parity)| counts[value][parity]).sum()
     }
 
-    /// Drops the mask's lowest bit from a value. That commutes with xor, and keeps the order of
-    /// the common values, in which the dropped bit follows from the bits above it.
-    pub(super) fn code(self, value: u16) -> u16 {
+    /// The *rank* of a common value: how many common values are smaller. It is the value without
+    /// the mask's lowest bit, which follows from the bits above. So ranks commute with xor.
+    pub(super) fn rank(self, value: u16) -> u16 {
         let below = self.lowest_bit().wrapping_sub(1);
         value & below | value >> 1 & !below
     }
 
-    /// The value with this code that is common at `heap`. The mask is not zero.
-    pub(super) fn common_value(self, code: u16, heap: u64) -> u16 {
+    /// The value with this rank that is common at `heap`. The mask is not zero.
+    pub(super) fn common_value(self, rank: u16, heap: u64) -> u16 {
         let below = self.lowest_bit() - 1;
-        let value = code & below | (code & !below) << 1;
+        let value = rank & below | (rank & !below) << 1;
         if self.is_rare(value, heap) { value | self.lowest_bit() } else { value }
     }
 
@@ -117,11 +107,11 @@ mod tests {
         #![proptest_config(crate::seeded(200))]
 
         #[test]
-        fn codes_number_the_common_values_in_order(mask in 1..600u16, phase: Option<bool>, heap: u64) {
+        fn ranks_number_the_common_values_in_order(mask in 1..600u16, phase: Option<bool>, heap: u64) {
             let space = Space { mask, phase: phase.map(u8::from) };
             let common = (0..1024).filter(|&value| !space.is_rare(value, heap));
-            for (code, value) in (0..).zip(common) {
-                prop_assert_eq!((space.code(value), space.common_value(code, heap)), (code, value));
+            for (rank, value) in (0..).zip(common) {
+                prop_assert_eq!((space.rank(value), space.common_value(rank, heap)), (rank, value));
             }
         }
 

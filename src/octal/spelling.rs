@@ -10,6 +10,7 @@ use super::game::{Game, MAX_VALUE, Rule};
 
 /// The most heaps that `couples:N` and `split:…` may exempt from the rules.
 const MAX_PRESCRIBED: usize = 1_000_000;
+const LONGEST_TITLE: usize = 30;
 const POINTS: [char; 4] = ['.', ',', '·', '⋅'];
 
 /// Names, without their case and punctuation.
@@ -36,7 +37,7 @@ impl FromStr for Game {
         if text.starts_with(|c: char| c.is_ascii_digit() || POINTS.contains(&c)) {
             return match text {
                 "4!" | "4!." | "4!.0" => Ok(Self(Rule::Grundy)),
-                _ => Self::from_digits(digits(text).map_err(refuse)?),
+                _ => Self::trimmed(digits(text).map_err(refuse)?).checked(),
             };
         }
         let lower = text.to_lowercase();
@@ -91,11 +92,29 @@ fn split(values: &str) -> Result<Rule, String> {
     }
 }
 
+/// The games by name, or by a checksum of their names if there are many. Checkpoints hold this.
+pub(super) fn describe(games: &[Game]) -> String {
+    const LONGEST: usize = 120;
+    match games.iter().join(" ") {
+        names if names.len() <= LONGEST => names,
+        names => format!(
+            "({} games with checksum {:08x})",
+            games.len(),
+            crc32fast::hash(names.as_bytes())
+        ),
+    }
+}
+
 impl Game {
-    /// The name for a title, in which a long list of digits or values is cut short.
+    /// The name for a title.
     pub(crate) fn short_name(&self) -> String {
+        self.name_within(LONGEST_TITLE)
+    }
+
+    /// The name, with a long list of digits or values cut short.
+    pub(super) fn name_within(&self, length: usize) -> String {
         match self.to_string() {
-            name if name.len() > 30 => format!("{}...", &name[..27]),
+            name if name.len() > length => format!("{}...", &name[..length - 3]),
             name => name,
         }
     }

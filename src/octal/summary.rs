@@ -4,11 +4,13 @@ use crc32fast::Hasher;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+const HASHED_AT_ONCE: usize = 1 << 12;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Summary {
     pub(crate) max_value: u16,
     /// The CRC-32 of the values as 16-bit little-endian numbers. One wrong value always changes it.
-    crc32: u32,
+    pub(crate) crc32: u32,
 }
 
 impl Summary {
@@ -30,7 +32,7 @@ impl Summary {
     }
 
     pub(super) fn extend_from(&mut self, values: impl Iterator<Item = u16>) {
-        for chunk in &values.chunks(1 << 12) {
+        for chunk in &values.chunks(HASHED_AT_ONCE) {
             self.extend(&chunk.collect_vec());
         }
     }
@@ -41,10 +43,5 @@ impl Summary {
         hasher.update(&vec![0; 2 * zeros]);
         hasher.combine(&Hasher::new_with_initial_len(self.crc32, 2 * count));
         Self { crc32: hasher.finalize(), ..self }
-    }
-
-    /// The letter keeps a spreadsheet from reading the digest as a number.
-    pub(crate) fn digest(self) -> String {
-        format!("x{:08x}", self.crc32)
     }
 }

@@ -8,15 +8,24 @@ use super::sequence::Sequence;
 use super::space::{self, Space};
 use super::{Game, Period};
 
+/// How many heaps have some property, and which are the first and the last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Occurrences {
-    pub(crate) count: u64,
+#[non_exhaustive]
+pub struct Occurrences {
+    /// The number of heaps.
+    pub count: u64,
     pub(crate) first_heap: u64,
     pub(crate) last_heap: u64,
 }
 
 impl Occurrences {
-    pub(crate) fn last(self) -> Option<u64> {
+    /// The first heap, if there is one.
+    pub fn first(self) -> Option<u64> {
+        (self.count > 0).then_some(self.first_heap)
+    }
+
+    /// The last heap, if there is one.
+    pub fn last(self) -> Option<u64> {
         (self.count > 0).then_some(self.last_heap)
     }
 

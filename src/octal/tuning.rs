@@ -1,12 +1,12 @@
 //! The choices that decide how a sequence is computed. None of them affects a value, and the tests
 //! force each to its extremes to show that.
 
-use super::kernel::Kernel;
+use super::kernel::Backend;
 use super::space::Space;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
-    pub(crate) kernel: Kernel,
+    pub(crate) backend: Backend,
     /// The space to use throughout. Without one, the engine keeps looking for the sparsest.
     pub(crate) space: Option<Space>,
     /// Guessing starts when the latest few thousand heaps hold at most this many rare ones.
@@ -16,6 +16,9 @@ pub(crate) struct Tuning {
     /// All values are kept until there are this many. After that only the first and the latest
     /// are, if the rare heaps have stopped.
     pub(crate) kept: u64,
+    /// Forgotten values are replayed for the splits with a part up to this. If those do not settle a
+    /// heap, the game starts again.
+    pub(crate) recalled: u64,
     /// A game that would have to keep this many values is out of memory.
     pub(crate) most_kept: u64,
     /// Dense heaps that cost this many cycles are shared between threads.
@@ -27,11 +30,12 @@ pub(crate) struct Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         Self {
-            kernel: Kernel::fastest(),
+            backend: Backend::fastest(),
             space: None,
             calm_rare: 6,
             warm_up: 256,
             kept: 1 << 23,
+            recalled: 1 << 24,
             // Rare heaps are numbered in 32 bits, with room for the counters that a move takes.
             most_kept: (1 << 32) - (1 << 20),
             shared_cycles: 3000,

@@ -2,25 +2,25 @@
 
 use std::fmt::Display;
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Verdict {
+/// How a computed result stands to the published one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// They are equal.
     Confirmed,
     /// The paper is wrong, in the way that is known.
     Erratum,
     /// The paper left it open, and it has been settled in the way that is known.
     Superseded,
+    /// The claim was not computed. Its note says why.
     NotChecked,
     /// The computation agrees neither with the paper nor with a known correction.
     Mismatch,
 }
 
 impl Verdict {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Confirmed, Self::Erratum, Self::Superseded, Self::NotChecked, Self::Mismatch];
-
-    pub(crate) fn name(self) -> &'static str {
+    /// What reports call it.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Confirmed => "confirmed",
             Self::Erratum => "erratum",
@@ -31,12 +31,18 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Claim {
-    pub(crate) published: String,
-    pub(crate) computed: String,
-    pub(crate) verdict: Verdict,
-    pub(crate) note: String,
+/// A published statement beside the computed one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Claim {
+    /// What the paper says.
+    pub published: String,
+    /// The same thing, as computed.
+    pub computed: String,
+    /// How they compare.
+    pub verdict: Verdict,
+    /// A witness, or a reason.
+    pub note: String,
 }
 
 impl Claim {

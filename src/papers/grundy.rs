@@ -1,15 +1,12 @@
 //! The rare values of Grundy's game.
 
-use super::{Claim, Findings, Topic, table};
+use super::{Claim, Topic, Yield, table};
 use crate::batch::Context;
-use crate::error::{Error, Result};
-use crate::jobs::pace::{Resources, stream};
-use crate::octal::Space;
-use crate::report::cells;
-use crate::report::kind::OCTAL_VALUES;
+use crate::error::Result;
+use crate::kinds::OctalValues;
+use crate::octal::{Game, Space, Tuning, stream_within};
 
 pub(super) static START: Topic = Topic {
-    name: "grundy-start",
     cost: 0.5,
     claims: &["grundy-1272nd-rare", "grundy-next-rare"],
     tables: &[],
@@ -18,22 +15,20 @@ pub(super) static START: Topic = Topic {
 };
 
 pub(super) static LONG: Topic = Topic {
-    name: "grundy-to-50m",
     cost: 25.0,
     claims: &["grundy-none-to-10m", "grundy-late-count", "grundy-late-rare", "grundy-11-billion"],
-    tables: &[("grundy-late-rare-values", &OCTAL_VALUES)],
+    tables: &["grundy-late-rare-values"],
     figures: &[],
     compute: long,
 };
 
 /// The heaps from 1 whose value has an even number of ones, the units digit aside.
 fn rare_heaps(context: &Context, max_heap: u64) -> Result<Vec<(u64, u16)>> {
-    let (game, space) =
-        ("grundy".parse().map_err(Error::invalid)?, Space { mask: !1, phase: None });
+    let (game, space) = ("grundy".parse()?, Space { mask: !1, phase: None });
     // Late rare heaps are expected, and with every value at hand they need no second start.
-    let resources = Resources::default().keeping_all();
+    let tuning = Tuning::default().keeping_all();
     let mut rare = Vec::new();
-    stream(context, &resources, &game, 1..=max_heap, |first, values| {
+    stream_within(context, tuning, &game, 1..=max_heap, |first, values| {
         let heaps = (first..).zip(values.iter().copied());
         rare.extend(heaps.filter(|&(heap, value)| space.is_rare(value, heap)));
         Ok(())
@@ -45,7 +40,7 @@ fn spell(rare: Option<&(u64, u16)>) -> String {
     rare.map_or_else(|| "none".to_owned(), |(heap, value)| format!("G({heap}) = {value}"))
 }
 
-fn start(context: &Context) -> Result<Findings> {
+fn start(context: &Context) -> Result<Yield> {
     let rare = rare_heaps(context, 250_000)?;
     let claims = vec![
         Claim::compare("G(36184) = 157", spell(rare.get(1271))),
@@ -55,10 +50,10 @@ fn start(context: &Context) -> Result<Findings> {
         )
         .note("to heap 250000"),
     ];
-    Ok(Findings { claims, ..Findings::default() })
+    Ok(Yield { claims, ..Yield::default() })
 }
 
-fn long(context: &Context) -> Result<Findings> {
+fn long(context: &Context) -> Result<Yield> {
     let rare = rare_heaps(context, 50_000_000)?;
     let late = &rare[rare.partition_point(|&(heap, _)| heap <= 82_860)..];
     let named = late.iter().position(|&(heap, _)| heap == 48_142_376).unwrap_or(0);
@@ -78,6 +73,11 @@ fn long(context: &Context) -> Result<Findings> {
             "a long run: mexhunt octal stats grundy --max-heap 11G --memory 12G --checkpoint DIR",
         ),
     ];
-    let rows = late.iter().map(|(heap, value)| cells!["grundy", heap, value]);
-    Ok(Findings { claims, tables: vec![table(rows)], ..Findings::default() })
+    let game: Game = "grundy".parse()?;
+    let rows = late.iter().map(|&(heap, value)| OctalValues {
+        code: game.clone(),
+        heap,
+        value: value.into(),
+    });
+    Ok(Yield { claims, tables: vec![table(rows)], ..Yield::default() })
 }

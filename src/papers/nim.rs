@@ -2,19 +2,18 @@
 
 use itertools::iproduct;
 
-use super::{Claim, Findings, Topic, table};
+use super::{Claim, Topic, Yield, table};
 use crate::batch::Context;
 use crate::error::Result;
-use crate::jobs::rows;
+use crate::kinds::NimGrid;
 use crate::nim::{Grid, State};
 use crate::plot;
-use crate::report::kind::NIM_GRID;
+use crate::reports::Report;
 
 pub(super) static THEOREMS: Topic = Topic {
-    name: "small-nim",
     cost: 0.5,
     claims: &["nim-theorem-4", "nim-theorem-6", "nim-theorem-5", "nim-section-5"],
-    tables: &[("nim-one-more-player", &NIM_GRID), ("nim-few-players", &NIM_GRID)],
+    tables: &["nim-one-more-player", "nim-few-players"],
     figures: &["nim-grid"],
     compute,
 };
@@ -28,18 +27,18 @@ fn grid(piles: u64, players: u64) -> Result<Grid> {
 }
 
 /// The cells with these piles and players, for one whole period of passes.
-fn cells(shapes: impl Iterator<Item = (u64, u64)>) -> Result<Vec<Vec<String>>> {
+fn cells(shapes: impl Iterator<Item = (u64, u64)>) -> Result<Report> {
     let mut rows = Vec::new();
     for (piles, players) in shapes {
         let grid = grid(piles, players)?;
         rows.extend(
-            (0..players).map(|passes| rows::nim_cell(piles, players, passes, grid.cell(passes))),
+            (0..players).map(|passes| NimGrid::new(piles, players, passes, grid.cell(passes))),
         );
     }
     Ok(table(rows))
 }
 
-fn compute(_: &Context) -> Result<Findings> {
+fn compute(_: &Context) -> Result<Yield> {
     let mut exceptions = [None, None];
     for players in 3..=MOST_PLAYERS {
         let mut grid = Grid::new(players)?;
@@ -70,7 +69,7 @@ fn compute(_: &Context) -> Result<Findings> {
     for (piles, players) in iproduct!(1..=24, 3..=16) {
         squares.push([piles, players, grid(piles, players)?.cell(1).values.len() as u64]);
     }
-    Ok(Findings {
+    Ok(Yield {
         claims: vec![
             theorem("g = N when n > N + 1", &exceptions[0]),
             theorem("g has period n in s when n = N + 1", &exceptions[1]),

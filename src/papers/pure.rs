@@ -2,17 +2,15 @@
 
 use itertools::Itertools;
 
-use super::{Claim, Findings, Topic, table};
+use super::{Claim, Topic, Yield, table};
 use crate::batch::Context;
-use crate::error::{Error, Result};
-use crate::jobs::rows;
+use crate::error::Result;
+use crate::kinds::{PureCount, PureList};
 use crate::plot;
 use crate::pure::{self, Counts, Question, Search};
-use crate::report::kind::{PURE_COUNT, PURE_LIST};
-use crate::report::spaced;
+use crate::table::spaced;
 
 pub(super) static PERIODS: Topic = Topic {
-    name: "pure-periods",
     cost: 2.0,
     claims: &[
         "pure-families",
@@ -22,7 +20,7 @@ pub(super) static PERIODS: Topic = Topic {
         "pure-form-to-11",
         "pure-form-always",
     ],
-    tables: &[("pure-counts", &PURE_COUNT), ("pure-counterexamples", &PURE_LIST)],
+    tables: &["pure-counts", "pure-counterexamples"],
     figures: &["pure-counts-by-length"],
     compute,
 };
@@ -30,11 +28,10 @@ pub(super) static PERIODS: Topic = Topic {
 const LONGEST: usize = 18;
 const FAMILY_MEMBERS: usize = 50;
 
-fn compute(context: &Context) -> Result<Findings> {
+fn compute(context: &Context) -> Result<Yield> {
     let (mut periods, mut by_length) = (Vec::new(), Vec::new());
     for length in 1..=LONGEST {
-        let (question, mut counts) =
-            (Question::new(length, None).map_err(Error::invalid)?, Counts::default());
+        let (question, mut counts) = (Question::new(length, None)?, Counts::default());
         for unit in question.units().iter() {
             let keep = |orbit: &[Vec<u64>]| {
                 counts.add_orbit(orbit);
@@ -96,11 +93,11 @@ fn compute(context: &Context) -> Result<Findings> {
     let bars = by_length.iter().map(|(question, counts)| {
         [question.length() as u64, counts.periods, counts.counterexamples]
     });
-    Ok(Findings {
+    Ok(Yield {
         claims,
         tables: vec![
-            table(by_length.iter().map(|(question, counts)| rows::pure_count(*question, counts))),
-            table(counterexamples.iter().map(|period| rows::pure_period(period))),
+            table(by_length.iter().map(|(question, counts)| PureCount::new(*question, *counts))),
+            table(counterexamples.iter().map(|period| PureList::new(period))),
         ],
         figures: vec![plot::pure_counts(None, &bars.collect_vec()).svg()?],
     })

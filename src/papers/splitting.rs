@@ -4,14 +4,13 @@ use std::iter::repeat_n;
 
 use itertools::{Itertools, chain};
 
-use super::{Claim, Findings, Topic};
+use super::{Claim, Topic, Yield};
 use crate::batch::Context;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::octal::{Period, Solution};
-use crate::report::spaced;
+use crate::table::spaced;
 
 pub(super) static SHE_LOVES_ME: Topic = Topic {
-    name: "she-loves-me",
     cost: 0.1,
     claims: &["she-loves-me-rule"],
     tables: &[],
@@ -20,7 +19,6 @@ pub(super) static SHE_LOVES_ME: Topic = Topic {
 };
 
 pub(super) static UNSPLITTABLE: Topic = Topic {
-    name: "unsplittable",
     cost: 0.1,
     claims: &["unsplittable-odd", "unsplittable-period", "unsplittable-preperiod"],
     tables: &[],
@@ -29,10 +27,10 @@ pub(super) static UNSPLITTABLE: Topic = Topic {
 };
 
 pub(super) fn solve(game: &str, max_heap: u64) -> Result<Solution> {
-    game.parse().and_then(|game| Solution::new(&game, max_heap)).map_err(Error::invalid)
+    Ok(Solution::new(&game.parse()?, max_heap)?)
 }
 
-fn she_loves_me(_: &Context) -> Result<Findings> {
+fn she_loves_me(_: &Context) -> Result<Yield> {
     const PUBLISHED: &str = "the next player wins iff an even number of heaps are odd";
     const CORRECTED: &str = "the next player wins iff an odd number of heaps are even";
     let solution = solve("4.0", 100)?;
@@ -57,7 +55,7 @@ fn she_loves_me(_: &Context) -> Result<Findings> {
         ),
     };
     let claim = Claim::compare(PUBLISHED, computed).erratum(CORRECTED).note(note);
-    Ok(Findings { claims: vec![claim], ..Findings::default() })
+    Ok(Yield { claims: vec![claim], ..Yield::default() })
 }
 
 /// The values before the cycle, from heap 1, and one cycle, when heaps 1 to `n` may not be split.
@@ -83,7 +81,7 @@ fn runs(values: impl IntoIterator<Item = u32>) -> String {
     }))
 }
 
-fn unsplittable(_: &Context) -> Result<Findings> {
+fn unsplittable(_: &Context) -> Result<Yield> {
     let for_each = |sizes: &[u32], text: &dyn Fn(u32) -> Result<String>| {
         sizes
             .iter()
@@ -114,5 +112,5 @@ fn unsplittable(_: &Context) -> Result<Findings> {
         })?)
         .note("G(2n + 1) = 0, and 1..n+1 comes twice; perhaps a fault of the scan"),
     ];
-    Ok(Findings { claims, ..Findings::default() })
+    Ok(Yield { claims, ..Yield::default() })
 }

@@ -6,21 +6,23 @@ use itertools::Itertools;
 
 use super::figure::{Axis, BLUE, Figure, GREY, YELLOW};
 use crate::error::{Error, Result};
-use crate::report::Table;
+use crate::kinds::Census;
+use crate::table::Rows;
 
 /// Codes that agree in this many digits share a square.
 const MOST_DIGITS: usize = 4;
 
-pub(super) fn map(table: &Table) -> Result<Figure> {
-    let status = if table.has("status") { "status" } else { "period" };
-    table.require(&[status])?;
-    let codes = table.rows().filter_map(|row| {
-        let (lead, digits) = row.text("code").split_once('.')?;
-        Some((lead, digits, !matches!(row.text(status), "" | "open")))
+pub(super) fn map(rows: Rows<Census>) -> Result<Figure> {
+    if !rows.has(Census::status) {
+        rows.require(Census::period)?;
+    }
+    let codes = rows.iter().filter_map(|row| {
+        let (lead, digits) = row.text(Census::code)?.split_once('.')?;
+        Some((lead, digits, Census::is_periodic(row)))
     });
     let codes = codes.collect_vec();
     let Some(longest) = codes.iter().map(|(_, digits, _)| digits.len()).max() else {
-        return Err(Error::Invalid(format!("{} has no octal codes to draw", table.name())));
+        return Err(Error::Invalid(format!("{} has no octal codes to draw", rows.table().name())));
     };
     let digits = longest.clamp(2, MOST_DIGITS);
     let across = if digits == 2 { 1 } else { 2 };
@@ -56,7 +58,7 @@ pub(super) fn map(table: &Table) -> Result<Figure> {
     let row_name = |cell: usize| format!("{}.{:0down$o}", leads[cell / height], cell % height);
     let y = axis("start of the code".to_owned(), leads.len() * height, height / 8, &row_name);
     let solved = codes.iter().filter(|&&(.., is_periodic)| is_periodic).count();
-    let bound = match table.rows().map(|row| row.number("max_heap")).all_equal_value() {
+    let bound = match rows.iter().map(|row| row.get(Census::max_heap)).all_equal_value() {
         Ok(Some(max_heap)) => format!(" by heap {max_heap}"),
         _ => String::new(),
     };

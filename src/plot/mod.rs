@@ -9,116 +9,113 @@ mod scatter;
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::octal::Game;
-use crate::report::{Row, Table, kind};
+use crate::kinds::*;
+use crate::table::{Field, Kind, Row, Rows};
 pub(crate) use counts::{histogram, pure_counts};
-use figure::Figure;
+pub(crate) use figure::Figure;
 pub(crate) use grid::nim_grid;
 pub(crate) use scatter::Scatter;
 
-/// The picture that suits the report. `passes` picks a slice of a Nim grid.
-pub(crate) fn report(table: &Table, passes: Option<u64>) -> Result<Figure> {
-    table.require_whole()?;
-    table.require_unique_keys()?;
-    let kind = table.kind();
-    if table.rows().len() == 0 {
-        return Err(Error::Invalid(format!("{} has no rows to draw", table.name())));
-    }
-    if *kind == kind::OCTAL_VALUES || *kind == kind::OCTAL_PERIOD {
-        values(table)
-    } else if *kind == kind::OCTAL_HISTOGRAM {
-        let first = sole(table, &["code", "min_heap", "max_heap"])?;
-        let counts =
-            numbers(table.rows(), ["value", "count"])?.into_iter().map(Into::into).collect_vec();
-        Ok(histogram(
-            &game(first)?,
-            &(first.required("min_heap")?..=first.required("max_heap")?),
-            &counts,
-        ))
-    } else if *kind == kind::OCTAL_CENSUS {
-        census::map(table)
-    } else if *kind == kind::PURE_COUNT {
-        let limit = sole(table, &["value_limit"])?.number("value_limit");
-        let bar = |row: Row| {
-            Ok([
-                row.required("length")?,
-                row.required("periods")?,
-                row.number("counterexamples").unwrap_or(0),
-            ])
-        };
-        Ok(pure_counts(limit, &table.rows().map(bar).collect::<Result<Vec<_>>>()?))
-    } else if *kind == kind::NIM_GRID {
-        nim_slice(table, passes)
-    } else {
+pub(crate) trait Draw: Kind {
+    /// The picture of one row or more. `passes` picks a slice of a Nim grid. By default there is none.
+    fn draw(rows: Rows<Self>, _passes: Option<u64>) -> Result<Figure> {
         Err(Error::Invalid(format!(
             "{} is a report of `{}`, and plot draws those of octal values, period, histogram and \
              census, pure count and nim grid",
-            table.name(),
-            kind.name
+            rows.table().name(),
+            Self::NAME
         )))
     }
 }
 
-/// The first row, if all the others agree with it in these columns.
-fn sole<'a>(table: &'a Table, columns: &[&str]) -> Result<Row<'a>> {
-    let first = table.row(0);
-    match itertools::iproduct!(table.rows(), columns)
-        .find(|(row, column)| row.text(column) != first.text(column))
-    {
-        Some((row, column)) => {
-            Err(row.error(format_args!("one picture shows one `{column}`, and this is a second")))
+impl Draw for PureList {}
+impl Draw for PureCheck {}
+impl Draw for Stats {}
+impl Draw for Play {}
+impl Draw for NimTable {}
+impl Draw for NimValue {}
+impl Draw for NimLine {}
+impl Draw for NimSolve {}
+impl Draw for Claims {}
+
+impl Draw for Census {
+    fn draw(rows: Rows<Self>, _: Option<u64>) -> Result<Figure> {
+        census::map(rows)
+    }
+}
+
+impl Draw for OctalValues {
+    fn draw(rows: Rows<Self>, passes: Option<u64>) -> Result<Figure> {
+        OctalPeriod::draw(rows.widen(), passes)
+    }
+}
+
+impl Draw for OctalPeriod {
+    fn draw(rows: Rows<Self>, _: Option<u64>) -> Result<Figure> {
+        let game = sole(rows.require(Self::code)?, Self::code)?.required(Self::code)?;
+        let point = |row: Row<Self>| {
+            let value = u16::try_from(row.required(Self::value)?);
+            Ok((
+                row.required(Self::heap)?,
+                value.map_err(|_| row.error("the value is too large to draw"))?,
+            ))
+        };
+        let points = rows.iter().map(point).collect::<Result<Vec<_>>>()?;
+        let (first, last) =
+            points.iter().map(|&(heap, _)| heap).minmax().into_option().unwrap_or_default();
+        let mut scatter = Scatter::new(first..=last);
+        points.into_iter().for_each(|(heap, value)| scatter.add(heap, &[value]));
+        Ok(scatter.figure(&game))
+    }
+}
+
+impl Draw for Histogram {
+    fn draw(rows: Rows<Self>, _: Option<u64>) -> Result<Figure> {
+        let game = sole(rows.require(Self::code)?, Self::code)?.required(Self::code)?;
+        let [first, last] =
+            [Self::min_heap, Self::max_heap].map(|bound| sole(rows, bound)?.required(bound));
+        let bar = |row: Row<Self>| Ok((row.required(Self::value)?, row.required(Self::count)?));
+        Ok(histogram(&game, &(first?..=last?), &rows.iter().map(bar).collect::<Result<Vec<_>>>()?))
+    }
+}
+
+impl Draw for PureCount {
+    fn draw(rows: Rows<Self>, _: Option<u64>) -> Result<Figure> {
+        let limit = sole(rows, Self::value_limit)?.get(Self::value_limit).flatten();
+        let bar = |row: Row<Self>| {
+            let counterexamples = row.get(Self::counterexamples).unwrap_or(0);
+            Ok([row.required(Self::length)?, row.required(Self::periods)?, counterexamples])
+        };
+        Ok(pure_counts(limit, &rows.iter().map(bar).collect::<Result<Vec<_>>>()?))
+    }
+}
+
+impl Draw for NimGrid {
+    fn draw(rows: Rows<Self>, passes: Option<u64>) -> Result<Figure> {
+        rows.require(Self::values)?;
+        let passes =
+            passes.or(rows.iter().filter_map(|row| row.get(Self::passes)).min()).unwrap_or(0);
+        let square = |row: Row<Self>| {
+            let values = row.get(Self::values).map_or(0, |values| values.len() as u64);
+            Ok([row.required(Self::piles)?, row.required(Self::players)?, values])
+        };
+        let slice = rows.iter().filter(|row| row.get(Self::passes) == Some(passes));
+        match slice.map(square).collect::<Result<Vec<_>>>()?.as_slice() {
+            [] => Err(Error::Invalid(format!(
+                "{} has no rows with {passes} passes",
+                rows.table().name()
+            ))),
+            squares => Ok(nim_grid(passes, squares)),
         }
+    }
+}
+
+/// The first row, if all the others agree with it in this column.
+fn sole<K: Kind, T>(rows: Rows<'_, K>, field: Field<K, T>) -> Result<Row<'_, K>> {
+    let first = rows.row(0);
+    match rows.iter().find(|row| row.text(field) != first.text(field)) {
+        Some(row) => Err(row
+            .error(format_args!("one picture shows one `{}`, and this is a second", field.name()))),
         None => Ok(first),
-    }
-}
-
-fn game(row: Row) -> Result<Game> {
-    match row.get("code") {
-        Some(code) => code.parse().map_err(|cause| row.error(cause)),
-        None => Err(row.error("a picture needs the column `code`")),
-    }
-}
-
-fn numbers<'a, const N: usize>(
-    rows: impl Iterator<Item = Row<'a>>,
-    columns: [&str; N],
-) -> Result<Vec<[u64; N]>> {
-    let read = |row: Row| {
-        let mut numbers = [0; N];
-        for (number, column) in numbers.iter_mut().zip(columns) {
-            *number = row.required(column)?;
-        }
-        Ok(numbers)
-    };
-    rows.map(read).collect()
-}
-
-fn values(table: &Table) -> Result<Figure> {
-    let game = game(sole(table, &["code"])?)?;
-    let points = numbers(table.rows(), ["heap", "value"])?;
-    let (first, last) =
-        points.iter().map(|&[heap, _]| heap).minmax().into_option().unwrap_or_default();
-    let mut scatter = Scatter::new(first..=last);
-    for (row, [heap, value]) in table.rows().zip(points) {
-        scatter.add(
-            heap,
-            &[value.try_into().map_err(|_| row.error("the value is too large to draw"))?],
-        );
-    }
-    Ok(scatter.figure(&game))
-}
-
-fn nim_slice(table: &Table, passes: Option<u64>) -> Result<Figure> {
-    table.require(&["values"])?;
-    let passes = passes.or(table.rows().filter_map(|row| row.number("passes")).min()).unwrap_or(0);
-    let rows = table.rows().filter(|row| row.number("passes") == Some(passes));
-    let shapes = numbers(rows.clone(), ["piles", "players"])?;
-    let squares = shapes
-        .iter()
-        .zip(rows)
-        .map(|(&[piles, players], row)| [piles, players, row.list("values").len() as u64]);
-    match squares.collect_vec().as_slice() {
-        [] => Err(Error::Invalid(format!("{} has no rows with {passes} passes", table.name()))),
-        squares => Ok(nim_grid(passes, squares)),
     }
 }

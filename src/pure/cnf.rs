@@ -16,7 +16,7 @@ type Literal = i64;
 /// With values from 0 to V, variable (j - 1)·(V + 1) + v + 1 says that a_j = v. The other variables
 /// are auxiliary: a period may have several models that differ only in them.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cnf {
+pub struct Cnf {
     length: usize,
     /// V + 1.
     values: usize,
@@ -25,7 +25,7 @@ pub(crate) struct Cnf {
 
 impl Cnf {
     /// The formula for all the periods that answer the question.
-    pub(crate) fn new(question: Question) -> Self {
+    pub fn new(question: Question) -> Self {
         let length = question.length();
         let largest = question.value_limit().unwrap_or(u64::MAX).min(length as u64 / 2 + 1);
         Self { length, values: largest as usize + 1, only_counterexamples: false }
@@ -33,7 +33,7 @@ impl Cnf {
 
     /// The same formula, but only for the periods that are not a palindrome followed by 1.
     #[must_use]
-    pub(crate) fn only_counterexamples(self) -> Self {
+    pub fn only_counterexamples(self) -> Self {
         Self { only_counterexamples: true, ..self }
     }
 

@@ -15,7 +15,8 @@
 //! # Ok::<(), pure::Error>(())
 //! ```
 //!
-//! A long search is cut into [`Units`], which can run in any order, on any threads or machines:
+//! A [`Survey`] runs a long search on all cores, with progress and a checkpoint. For a scheduler of
+//! your own, a search is cut into [`Units`], which can run in any order:
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -34,18 +35,19 @@ mod brute_force;
 mod cnf;
 mod counts;
 mod definition;
-mod lanes;
 mod question;
 mod relabelling;
 mod search;
+mod survey;
 mod symmetry;
 mod unit;
 
 pub use brute_force::brute_force;
-pub(crate) use cnf::Cnf;
+pub use cnf::Cnf;
 pub use counts::Counts;
 pub use definition::{conjecture_holds, first_failure, is_primitive, is_pure_period, mex, options};
 pub use question::{Error, MAX_LENGTH, Question, periods};
 pub use search::{Search, Stopped, Technique};
+pub use survey::Survey;
 pub use symmetry::orbit;
 pub use unit::{Unit, Units};

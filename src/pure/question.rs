@@ -16,6 +16,12 @@ pub enum Error {
     Length(usize),
 }
 
+impl From<Error> for crate::Error {
+    fn from(error: Error) -> Self {
+        Self::invalid(error)
+    }
+}
+
 /// The pure periods of one length, with no value above a limit if one is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Question {

@@ -1,110 +1,117 @@
 //! The budget of a verification, and the account of what it did and did not check.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
-use crate::report::{Row, Table};
+use super::trial::Trial;
+use crate::batch::Context;
+use crate::error::Result;
+use crate::table::{Table, abridged, printable};
 
 const FALSE_ROWS_SHOWN: usize = 100;
+/// Progress is reported, and cancellation looked for, after so many steps.
+const STEPS_PER_POLL: u64 = 1 << 22;
 
-pub(crate) struct Audit {
+/// What rechecking a report found. It displays as `mexhunt verify` prints it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Audit {
+    /// The line of each false row, and what is wrong with it.
+    pub false_rows: Vec<(usize, String)>,
+    /// The rows whose claims are all true.
+    pub confirmed: usize,
+    /// The rows in which some claim was tested and no fault was found, but not all was settled.
+    pub partly_confirmed: usize,
+    /// The rows in which nothing was tested.
+    pub unchecked: usize,
     title: String,
-    rows: usize,
+    /// What was checked, and what a reader might take as checked but was not.
+    methods: Vec<String>,
+    gaps: Vec<String>,
     budget: u64,
     spent: u64,
-    confirmed: usize,
-    partly_confirmed: usize,
-    /// The line of each false row, and what is wrong with it.
-    false_rows: Vec<(usize, String)>,
-    checked: Vec<String>,
-    unchecked: Vec<String>,
 }
 
-/// The first thing that is wrong with a row.
-pub(super) type Check = Result<(), String>;
-
-/// Compares a cell with its true content. A column that the file lacks claims nothing.
-pub(super) fn expect(row: Row, column: &str, truth: impl Display) -> Check {
-    let shown = |cell: &str| if cell.is_empty() { "blank" } else { cell }.to_owned();
-    match (row.get(column), truth.to_string()) {
-        (Some(cell), truth) if cell != truth => {
-            Err(format!("{column} is {}, not {}", shown(&truth), shown(cell)))
-        }
-        _ => Ok(()),
-    }
+/// An audit in the making.
+pub(crate) struct Auditor<'a> {
+    audit: Audit,
+    context: &'a Context<'a>,
+    next_poll: u64,
+    /// Once this is an error, no step is granted.
+    stop: Result<()>,
 }
 
-impl Audit {
-    pub(super) fn new(table: &Table, budget: u64) -> Self {
-        let others = table.other_headers().iter().map(|header| format!("the column `{header}`"));
-        Self {
-            title: format!("{} ({})", table.name(), table.kind().name),
-            rows: table.rows().len(),
+impl<'a> Auditor<'a> {
+    pub(crate) fn new(table: &Table, budget: u64, context: &'a Context<'a>) -> Self {
+        let audit = Audit {
+            title: format!("{} ({})", table.name(), table.schema().name),
+            unchecked: table.untyped().iter().len(),
+            gaps: table
+                .other_headers()
+                .iter()
+                .map(|header| format!("the column `{header}`"))
+                .collect(),
             budget,
-            spent: 0,
-            confirmed: 0,
-            partly_confirmed: 0,
-            false_rows: Vec::new(),
-            checked: Vec::new(),
-            unchecked: others.collect(),
-        }
+            ..Audit::default()
+        };
+        Self { audit, context, next_poll: 0, stop: Ok(()) }
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Audit> {
+        self.audit.false_rows.sort();
+        self.stop.map(|()| self.audit)
     }
 
     pub(super) fn steps_left(&self) -> u64 {
-        self.budget - self.spent
+        if self.stop.is_ok() { self.audit.budget - self.audit.spent } else { 0 }
     }
 
     /// Takes `steps` from the budget, if it has that many.
     pub(super) fn spend(&mut self, steps: u64) -> bool {
-        let affordable = steps <= self.steps_left();
-        self.spent += if affordable { steps } else { 0 };
-        affordable
-    }
-
-    /// Records a check of everything in a row. Rows with no record count as unchecked.
-    pub(super) fn record(&mut self, row: Row, check: Check) {
-        match check {
-            Ok(()) => self.confirmed += 1,
-            Err(cause) => self.false_rows.push((row.line(), format!("{}: {cause}", row.key()))),
+        let Audit { spent, budget, .. } = self.audit;
+        if spent >= self.next_poll {
+            self.next_poll = spent.saturating_add(STEPS_PER_POLL);
+            self.context.reached(spent as f64 / budget.max(1) as f64);
+            self.stop = self.context.poll();
         }
+        let is_affordable = steps <= self.steps_left();
+        self.audit.spent += if is_affordable { steps } else { 0 };
+        is_affordable
     }
 
-    /// Records a check that could refute a row, but not confirm all of it.
-    pub(super) fn record_partly(&mut self, row: Row, check: Check) {
-        match check {
-            Ok(()) => self.partly_confirmed += 1,
-            refuted => self.record(row, refuted),
+    /// Each row may be recorded once.
+    pub(super) fn record<K>(&mut self, trial: Trial<K>) {
+        let (audit, row) = (&mut self.audit, trial.row);
+        match trial.check {
+            Err(cause) => audit.false_rows.push((row.line(), format!("{}: {cause}", row.key()))),
+            Ok(()) if !trial.is_tested => return,
+            Ok(()) if trial.is_partial => audit.partly_confirmed += 1,
+            Ok(()) => audit.confirmed += 1,
         }
+        audit.unchecked -= 1;
     }
 
-    /// Says what was checked.
     pub(super) fn checked(&mut self, what: impl Display) {
-        self.checked.push(what.to_string());
+        self.audit.methods.push(what.to_string());
     }
 
-    /// Says what a reader might take as checked, and was not.
     pub(super) fn did_not_check(&mut self, what: impl Display) {
-        self.unchecked.push(what.to_string());
+        self.audit.gaps.push(what.to_string());
     }
+}
 
-    pub(crate) fn found_false_rows(&self) -> bool {
-        !self.false_rows.is_empty()
-    }
-
-    pub(crate) fn lines(&self) -> Vec<String> {
-        let mut false_rows: Vec<_> = self.false_rows.iter().collect();
-        false_rows.sort();
-        let (wrong, whole, partly) = (false_rows.len(), self.confirmed, self.partly_confirmed);
-        let unchecked = self.rows.saturating_sub(wrong + whole + partly);
-        let shown = false_rows.iter().take(FALSE_ROWS_SHOWN);
-        let mut lines: Vec<_> =
-            shown.map(|(line, why)| format!("false: line {line}, {why}")).collect();
-        lines.push(format!(
-            "{}: {wrong} false, {whole} confirmed, {partly} partly confirmed, {unchecked} unchecked",
-            self.title
-        ));
-        lines.extend(self.checked.iter().map(|what| format!("checked: {what}")));
-        lines.extend(self.unchecked.iter().map(|what| format!("not checked: {what}")));
-        lines.push(format!("spent {} of {} steps (--budget)", self.spent, self.budget));
-        lines
+impl Display for Audit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { confirmed, partly_confirmed, unchecked, title, .. } = self;
+        let mut line = |text: String| writeln!(f, "{}", printable(&text));
+        for (number, why) in self.false_rows.iter().take(FALSE_ROWS_SHOWN) {
+            line(format!("false: line {number}, {}", abridged(why)))?;
+        }
+        line(format!(
+            "{title}: {} false, {confirmed} confirmed, {partly_confirmed} partly confirmed, {unchecked} unchecked",
+            self.false_rows.len()
+        ))?;
+        self.methods.iter().try_for_each(|what| line(format!("checked: {what}")))?;
+        self.gaps.iter().try_for_each(|what| line(format!("not checked: {what}")))?;
+        line(format!("spent {} of {} steps (--budget)", self.spent, self.budget))
     }
 }

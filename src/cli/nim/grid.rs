@@ -2,12 +2,11 @@
 
 use itertools::Itertools;
 
+use crate::Result;
 use crate::cli::Common;
-use crate::cli::number::Ranges;
-use crate::error::Result;
-use crate::jobs::rows;
+use crate::cli::quantity::Ranges;
+use crate::kinds::NimGrid;
 use crate::nim::{self, Grid, Solution};
-use crate::report::kind;
 
 /// The values that occur in Small Nim for each number of piles, players and passes
 #[derive(clap::Args)]
@@ -40,16 +39,16 @@ impl Args {
             Solution::check_players(players)?;
         }
         nim::check_rows(self.piles.count() * self.players.count() * self.passes.count())?;
-        let mut report = common.report(&kind::NIM_GRID)?;
+        let mut writer = common.writer()?;
         let mut grids: Vec<_> = self.players.iter().map(Grid::new).try_collect()?;
         for piles in self.piles.iter() {
             for (players, grid) in self.players.iter().zip(&mut grids) {
                 grid.set_piles(piles)?;
                 for passes in self.passes.iter() {
-                    report.row(&rows::nim_cell(piles, players, passes, grid.cell(passes)))?;
+                    writer.row(&NimGrid::new(piles, players, passes, grid.cell(passes)))?;
                 }
             }
         }
-        report.finish()
+        writer.finish()
     }
 }

@@ -1,7 +1,6 @@
 //! `mexhunt nim`
 
 mod grid;
-mod input;
 mod solve;
 mod table;
 mod value;
@@ -9,9 +8,10 @@ mod value;
 use std::path::{Path, PathBuf};
 
 use super::Common;
-use super::number::{self, Ranges};
-use crate::error::{Error, Result};
+use super::quantity::Ranges;
 use crate::nim::{self, Alliance, Game, Rules};
+use crate::table::read::{Numbers, Text};
+use crate::{Error, Result, number};
 
 /// Nim for any number of players, with passes and alliances
 #[derive(clap::Subcommand)]
@@ -39,10 +39,17 @@ impl Command {
     }
 }
 
-impl From<nim::Error> for Error {
-    fn from(cause: nim::Error) -> Self {
-        Self::invalid(cause)
-    }
+fn numbers(text: Text, common: &Common) -> Result<Numbers> {
+    let numbers = Numbers::read(text)?;
+    numbers.notes.iter().for_each(|note| common.say(format_args!("note: {note}")));
+    Ok(numbers)
+}
+
+fn alliance(numbers: &Numbers) -> Result<Alliance> {
+    Alliance::from_rows(numbers.matrix()).map_err(|cause| match cause {
+        nim::Error::NotPermutation { player, .. } => numbers.error(player, cause),
+        _ => Error::Invalid(format!("{} must have a row for each player: {cause}", numbers.name())),
+    })
 }
 
 /// The flags that choose a game other than Small Nim with the standard matrix.
@@ -62,6 +69,11 @@ struct Variant {
 }
 
 impl Variant {
+    /// The file that `--alliance` names, if it may be one.
+    fn file(&self) -> Option<&Path> {
+        Alliance::preset(&self.alliance.to_string_lossy()).is_none().then_some(&self.alliance)
+    }
+
     /// The rules for each number of players. A matrix brings its own number.
     fn rules(&self, players: Option<&Ranges>, common: &Common) -> Result<Vec<Rules>> {
         let name = self.alliance.to_string_lossy();
@@ -71,9 +83,12 @@ impl Variant {
             return players.iter().map(|players| Ok(rules(preset(players)?))).collect();
         }
         let alliance = if self.alliance.exists() || self.alliance == Path::new("-") {
-            input::Numbers::read(&self.alliance, common)?.into_alliance()?
+            alliance(&numbers(Text::read(&self.alliance)?, common)?)?
         } else if name.contains('/') && !name.contains(char::is_alphabetic) {
-            input::Numbers::parse("--alliance".into(), &name.replace('/', "\n"))?.into_alliance()?
+            alliance(&Numbers::read(Text {
+                name: "--alliance".into(),
+                text: name.replace('/', "\n"),
+            })?)?
         } else {
             return Err(Error::Invalid(format!(
                 "--alliance {name} is not a file, and the presets are `standard` and `li`"

@@ -1,10 +1,10 @@
 //! `mexhunt nim solve`
 
+use crate::Result;
 use crate::cli::Common;
-use crate::cli::number::Ranges;
-use crate::error::Result;
+use crate::cli::quantity::Ranges;
+use crate::kinds::NimSolve;
 use crate::nim::Solution;
-use crate::report::{cells, kind, spaced};
 
 /// Small Nim as a finite table, for all piles and all numbers of passes
 #[derive(clap::Args)]
@@ -26,15 +26,12 @@ impl Args {
         for players in self.players.iter() {
             Solution::check_players(players)?;
         }
-        let mut report = common.report(&kind::NIM_SOLVE)?;
+        let mut writer = common.writer()?;
         for players in self.players.iter() {
             for (number, state) in Solution::new(players)?.states().iter().enumerate() {
-                let (preperiod, period) = (state.preperiod(), state.period());
-                let values = spaced((0..preperiod + period).map(|passes| state.value(passes)));
-                let (next, example) = (spaced(state.next()), spaced(state.example()));
-                report.row(&cells![players, number, values, preperiod, period, next, example])?;
+                writer.row(&NimSolve::new(players, number, state))?;
             }
         }
-        report.finish()
+        writer.finish()
     }
 }

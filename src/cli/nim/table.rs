@@ -1,13 +1,14 @@
 //! `mexhunt nim table`
 
 use super::Variant;
-use crate::batch::{Context, Job};
-use crate::cli::Common;
-use crate::cli::number::{self, Ranges};
+use crate::Result;
 use crate::cli::options::ShardedRun;
-use crate::error::Result;
-use crate::nim::{Block, Extent, Table};
-use crate::report::{Report, cells, kind};
+use crate::cli::quantity::Ranges;
+use crate::cli::{Common, destination};
+use crate::kinds::NimTable;
+use crate::nim::{Entry, Extent, Table};
+use crate::number;
+use crate::table::{Cell, Line};
 
 /// The value of every position up to a size of pile
 #[derive(clap::Args)]
@@ -61,94 +62,56 @@ impl Args {
             return output.commit();
         }
 
-        let question = format!(
-            "nim table --game {game} --alliance '{}' --first-player {first_player} \
-             --max-pile {max_pile}",
-            rules[0].alliance
-        );
         let players = players.clone().unwrap_or(rules[0].players().into());
-        let bounds = format!("--piles {piles} --players {players} --passes {passes}");
-        let table = Table::new(rules, first_player, extent)?;
-        let (mut report, batch) = self.run.start(common, &kind::NIM_TABLE, &question, &bounds)?;
-        common.say(format_args!("rows in the whole table: {rows}"));
-        batch.run("nim table", &Tabulation { table: &table, rows }, |block, values| {
-            write(&mut report, &block, first_player, &values)
+        let mut speller = Speller {
+            line: Line::new(&NimTable::new(&rules[0], first_player, 0, &[], 0)),
+            starts: Vec::new(),
+        };
+        let table = Table::for_each_of(rules, first_player, extent)?;
+        let command =
+            format!("{} --piles {piles} --players {players} --passes {passes}", table.question());
+        let output = self.run.output(common)?;
+        variant.file().map_or(Ok(()), |file| destination::spare(&output, file))?;
+        let (mut writer, control) = self.run.start(common, output, &command)?;
+        // The count waits for the first row, so that a refused checkpoint is the only message.
+        let mut news = Some(format!("rows in the whole table: {rows}"));
+        table.run(&control, |entry| {
+            news.take().inspect(|news| common.say(news));
+            writer.line(speller.spell(entry))
         })?;
-        report.finish()
-    }
-}
-
-struct Tabulation<'a> {
-    table: &'a Table,
-    rows: u128,
-}
-
-impl<'a> Job for Tabulation<'a> {
-    type Unit = Block<'a>;
-    type Outcome = Vec<u64>;
-
-    // Writing is slower than computing, so a wider window would only fill memory.
-    const WINDOW: usize = 8;
-
-    fn units(&self) -> impl Iterator<Item = Block<'a>> {
-        self.table.blocks()
-    }
-
-    fn label(&self, block: &Block) -> String {
-        let (piles, players) = (block.piles(), block.rules.players());
-        let (passes, ranks) = (&block.passes, &block.ranks);
-        format!("{piles} piles, {players} players, passes {passes:?}, positions {ranks:?}")
-    }
-
-    fn run(&self, block: &Block, _context: &Context) -> Result<Vec<u64>> {
-        Ok(block.values())
-    }
-
-    fn reuse(&self, block: &Block, saved: Vec<u64>) -> Option<Vec<u64>> {
-        (saved.len() as u64 == block.rows()).then_some(saved)
-    }
-
-    fn weight(&self, block: &Block) -> f64 {
-        block.rows() as f64
-    }
-
-    fn total_weight(&self) -> f64 {
-        self.rows as f64
+        writer.finish()
     }
 }
 
 /// Neighbouring rows differ in little more than their last pile, so only that is spelt again.
-fn write(report: &mut Report, block: &Block, first_player: u64, values: &[u64]) -> Result<()> {
-    let rules = block.rules;
-    let [game, alliance, first_player, piles, players] =
-        cells![rules.game, rules.alliance, first_player, block.piles(), rules.players()];
-    let mut digits = itoa::Buffer::new();
-    let mut text = String::new();
-    // Where the text of each pile starts, the space before it included.
-    let mut starts = vec![0; block.piles() as usize];
-    let positions = (block.ranks.end - block.ranks.start) as usize;
-    for (passes, values) in block.passes.clone().zip(values.chunks(positions)) {
-        let (passes, mut row) = (passes.to_string(), 0);
-        block.try_for_each_position(|position, changed| {
-            text.truncate(starts[changed]);
-            for (start, &pile) in starts[changed..].iter_mut().zip(&position[changed..]) {
-                *start = text.len();
+struct Speller {
+    line: Line<NimTable>,
+    /// Where the text of each pile starts, with the space before it.
+    starts: Vec<usize>,
+}
+
+impl Speller {
+    fn spell(
+        &mut self,
+        Entry { rules, passes, position, value, unchanged }: Entry,
+    ) -> &Line<NimTable> {
+        let Self { line, starts } = self;
+        if unchanged == 0 {
+            line.set(NimTable::piles, &(position.len() as u64));
+            line.set(NimTable::players, &rules.players());
+            line.set(NimTable::passes, &passes);
+            starts.resize(position.len(), 0);
+        }
+        let text = line.edit(NimTable::position);
+        text.truncate(starts[unchanged]);
+        for (start, pile) in starts[unchanged..].iter_mut().zip(&position[unchanged..]) {
+            *start = text.len();
+            if *start > 0 {
                 text.push(' ');
-                text.push_str(digits.format(pile));
             }
-            let value = digits.format(values[row]);
-            row += 1;
-            report.row(&[
-                &game,
-                &alliance,
-                &first_player,
-                &piles,
-                &players,
-                &passes,
-                &text[1..],
-                value,
-            ])
-        })?;
+            pile.spell(text);
+        }
+        line.set(NimTable::value, &value);
+        line
     }
-    Ok(())
 }

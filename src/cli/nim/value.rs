@@ -3,13 +3,15 @@
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use super::Variant;
-use super::input::Numbers;
+use super::{Variant, numbers};
 use crate::cli::Common;
-use crate::cli::number::{self, Ranges};
-use crate::error::{Error, Result};
+use crate::cli::quantity::Ranges;
+use crate::kinds::NimTable;
 use crate::nim::Analysis;
-use crate::report::{cells, kind, spaced};
+use crate::number;
+use crate::table::read::Text;
+use crate::table::{Kind, Output, spaced};
+use crate::{Error, Result};
 
 /// The value, the winner and the best moves of one position
 #[derive(clap::Args)]
@@ -48,37 +50,39 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let rules = self.variant.rules(self.players.map(Ranges::from).as_ref(), common)?.remove(0);
-        let mut report =
-            common.report(if self.line { &kind::NIM_LINE } else { &kind::NIM_VALUE })?;
+        let file = self.piles_file()?;
+        let output = common.output_sparing(file.into_iter().chain(self.variant.file()))?;
+        let piles = match file {
+            Some(file) => numbers(Text::read(file)?, common)?.list()?,
+            None => self.piles.clone(),
+        };
         let first_player = self.variant.first_player;
-        let position = rules.position(self.read_piles(common)?, self.passes, first_player)?;
+        let position = rules.position(piles, self.passes, first_player)?;
         let analysis = Analysis::new(&rules, &position)?;
-        let mut row = Vec::from(cells![
-            rules.game,
-            rules.alliance,
-            first_player,
-            position.piles().len(),
-            rules.players(),
-            self.passes,
-            spaced(position.piles()),
-            analysis.value(),
-            analysis.winner(),
-            spaced(analysis.best_moves()),
-        ]);
-        if self.line {
-            row.push(spaced(analysis.line()?));
+        let row =
+            NimTable::new(&rules, first_player, self.passes, position.piles(), analysis.value());
+        let (winner, best_moves) = (analysis.winner(), spaced(analysis.best_moves()));
+        match self.line {
+            true => {
+                write(common, output, &row.with_line(winner, best_moves, spaced(analysis.line()?)))
+            }
+            false => write(common, output, &row.with_play(winner, best_moves)),
         }
-        report.row(&row)?;
-        report.finish()
     }
 
-    fn read_piles(&self, common: &Common) -> Result<Vec<u64>> {
-        let file = match &self.file {
-            Some(file) => file,
-            None if !self.piles.is_empty() => return Ok(self.piles.clone()),
-            None if !stdin().is_terminal() => Path::new("-"),
-            None => return Err(Error::invalid("give the piles, or --file FILE")),
-        };
-        Numbers::read(file, common)?.into_piles()
+    /// The file that has the piles, unless they were given as arguments.
+    fn piles_file(&self) -> Result<Option<&Path>> {
+        match &self.file {
+            Some(file) => Ok(Some(file)),
+            None if !self.piles.is_empty() => Ok(None),
+            None if !stdin().is_terminal() => Ok(Some(Path::new("-"))),
+            None => Err(Error::invalid("give the piles, or --file FILE")),
+        }
     }
+}
+
+fn write(common: &Common, output: Output, row: &impl Kind) -> Result<()> {
+    let mut writer = common.writer_to(output)?;
+    writer.row(row)?;
+    writer.finish()
 }

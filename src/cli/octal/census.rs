@@ -1,18 +1,17 @@
 //! `mexhunt octal census` and `solve`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::Engine;
-use crate::cli::options::ShardedRun;
-use crate::cli::{Common, number};
-use crate::error::{Error, Result};
-use crate::jobs::{census, rows};
-use crate::octal::Game;
-use crate::octal::census::{Classes, Roster};
-use crate::report::kind::OCTAL_CENSUS;
-use crate::report::{Table, text};
+use super::{EngineFlags, finish, in_place};
+use crate::cli::options::{ShardedRun, warned};
+use crate::cli::{Common, destination};
+use crate::kinds::Census as CensusRow;
+use crate::octal::{self, Game};
+use crate::reports::Report;
+use crate::table::{Output, Rows};
+use crate::{Error, Result, number};
 
 /// Look for the period of every code with a given number of digits
 #[derive(clap::Args)]
@@ -27,7 +26,7 @@ pub(in crate::cli) struct Census {
     lead: Vec<String>,
 
     #[command(flatten)]
-    search: Search,
+    depth: Depth,
 }
 
 /// Look for the periods of the given games
@@ -41,7 +40,7 @@ pub(in crate::cli) struct Solve {
     #[arg(value_name = "GAME", required_unless_present = "games")]
     named: Vec<Game>,
 
-    /// Also the open rows of this census, or the games on this file's lines
+    /// Also the open rows of this census, or the games on this file's lines; --out may name it too
     #[arg(long, value_name = "FILE")]
     games: Option<PathBuf>,
 
@@ -50,11 +49,11 @@ pub(in crate::cli) struct Solve {
     max_rare: Option<u64>,
 
     #[command(flatten)]
-    search: Search,
+    depth: Depth,
 }
 
 #[derive(clap::Args)]
-struct Search {
+struct Depth {
     /// The last heap; a game stops sooner if its period is proved
     #[arg(long, value_name = "N", value_parser = number::count)]
     max_heap: u64,
@@ -63,93 +62,91 @@ struct Search {
     long: ShardedRun,
 
     #[command(flatten)]
-    engine: Engine,
+    engine: EngineFlags,
 }
 
 impl Census {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let leads = self
-            .lead
-            .iter()
-            .map(|lead| if lead == "4" { 4 } else { 0 })
-            .sorted()
-            .dedup()
-            .collect_vec();
-        let question =
-            format!("octal census --digits {} --lead {}", self.digits, leads.iter().join(","));
-        self.search.run(common, Roster::Codes { leads, digits: self.digits }, None, &question)
+        let leads = self.lead.iter().map(|lead| if lead == "4" { 4 } else { 0 }).collect_vec();
+        let census = octal::Census::of_codes(self.digits, &leads, self.depth.max_heap)?;
+        self.depth.run(common, self.depth.long.output(common)?, &census, Placing::ByKey, None)
     }
 }
 
 impl Solve {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let listed = self.games.as_deref().map_or(Ok(Vec::new()), read_games)?;
-        let games = self.named.into_iter().chain(listed).unique().collect_vec();
-        let filter = self.max_rare.map_or_else(String::new, |most| format!(" --max-rare {most}"));
-        let question = format!("octal solve {}{filter}", describe(&games));
-        let max_rare = self.max_rare.map(|most| usize::try_from(most).unwrap_or(usize::MAX));
-        self.search.run(common, Roster::Listed(games), max_rare, &question)
+        let listed = self.games.as_ref().map(Report::read_census).transpose()?.map(warned);
+        let rows = listed.as_ref().map(|report| report.table.typed::<CensusRow>());
+        let games = self.named.into_iter().chain(rows.map_or(Ok(Vec::new()), open_games)?);
+        let games = games.unique().collect_vec();
+        let (count, census) = (games.len(), octal::Census::of_games(games, self.depth.max_heap)?);
+        let census = self.max_rare.into_iter().fold(census, octal::Census::max_rare);
+
+        let output = self.depth.long.output(common)?;
+        let is_in_place = self.games.is_some_and(|file| destination::replaces(&output, &file));
+        let placing = match rows.filter(|_| is_in_place) {
+            Some(rows) => Placing::Among(in_place::check(rows, common, self.depth.long.shard)?),
+            None => Placing::AsGiven,
+        };
+        self.depth.run(common, output, &census, placing, self.max_rare.map(|most| (most, count)))
     }
 }
 
-impl Search {
+/// The games that a table does not know to be periodic.
+fn open_games(rows: Rows<CensusRow>) -> Result<Vec<Game>> {
+    if rows.iter().len() == 0 {
+        return Err(Error::Invalid(format!("{} lists no games", rows.table().name())));
+    }
+    rows.iter()
+        .filter(|&row| !CensusRow::is_periodic(row))
+        .map(|row| row.required(CensusRow::code))
+        .collect()
+}
+
+/// Where the rows go in the report.
+enum Placing<'a> {
+    ByKey,
+    AsGiven,
+    /// Among those of the report that is being replaced.
+    Among(Rows<'a, CensusRow>),
+}
+
+impl Depth {
+    /// `filter` has the value of `--max-rare` and the number of games, for the summary.
     fn run(
-        self,
+        &self,
         common: &Common,
-        roster: Roster,
-        max_rare: Option<usize>,
-        question: &str,
+        output: Output,
+        census: &octal::Census,
+        placing: Placing,
+        filter: Option<(u64, usize)>,
     ) -> Result<()> {
-        let max_heap = self.max_heap;
-        let is_sorted = matches!(roster, Roster::Codes { .. });
-        let (mut report, batch) =
-            self.long.start(common, &OCTAL_CENSUS, question, &format!("--max-heap {max_heap}"))?;
-        let classes = Classes::new(roster).map_err(Error::invalid)?;
-        let census =
-            census::Census { classes, max_heap, max_rare, resources: self.engine.resources() };
+        let command = format!("{} --max-heap {}", census.question(), self.max_heap);
+        let (mut writer, control) = self.long.start(common, output, &command)?;
+        let findings = census.run(&self.engine.apply(control.clone()))?;
         let (mut periodic, mut open) = (0, 0);
-        for (number, finding) in census.run(&batch)?.enumerate() {
-            let Some(finding) = finding else { continue };
-            if !is_sorted {
-                report.place_next_row(number);
+        let entries = findings.numbered_entries().inspect(|(_, entry)| {
+            *(if entry.period.is_some() { &mut periodic } else { &mut open }) += 1;
+        });
+        if let Placing::Among(old) = placing {
+            in_place::write(&mut writer, old, entries.map(|(_, entry)| entry).collect())?;
+        } else {
+            for (number, entry) in entries {
+                if matches!(placing, Placing::AsGiven) {
+                    writer.place_next_row(number);
+                }
+                writer.row(&entry.into())?;
             }
-            report.row(&rows::census(&census.classes.roster().game(number), finding, max_heap)?)?;
-            *(if finding.period.is_some() { &mut periodic } else { &mut open }) += 1;
         }
-        report.finish()?;
-        let dense = match (max_rare, self.long.shard) {
-            (Some(most), None) => {
-                let dropped = census.classes.roster().len() - periodic - open;
-                format!(", {dropped} left out with more than {most} rare heaps")
+        finish(writer, periodic + open > 0, findings.omissions(), &control)?;
+        let dense = match (filter, self.long.shard) {
+            (Some((most, games)), None) => {
+                format!(", {} left out with more than {most} rare heaps", games - periodic - open)
             }
             _ => String::new(),
         };
-        common.say(format_args!("{periodic} periodic, {open} open at heap {max_heap}{dense}"));
+        common
+            .say(format_args!("{periodic} periodic, {open} open at heap {}{dense}", self.max_heap));
         Ok(())
     }
-}
-
-/// The games by name, or by a checksum of their names if there are many.
-pub(super) fn describe(games: &[Game]) -> String {
-    match games.iter().join(" ") {
-        names if names.len() <= 120 => names,
-        names => format!(
-            "({} games with checksum {:08x})",
-            games.len(),
-            crc32fast::hash(names.as_bytes())
-        ),
-    }
-}
-
-fn read_games(path: &Path) -> Result<Vec<Game>> {
-    let table = Table::parse_listing(path.display().to_string(), text::read(path)?, &OCTAL_CENSUS)?;
-    table.require(&["code"])?;
-    table.require_unique_keys()?;
-    if table.rows().len() == 0 {
-        return Err(Error::Invalid(format!("{} lists no games", table.name())));
-    }
-    let open = table
-        .rows()
-        .filter(|row| row.text("status") != "periodic" && row.text("period").is_empty());
-    open.map(|row| row.text("code").parse().map_err(|cause| row.error(cause))).collect()
 }

@@ -1,6 +1,7 @@
 //! `mexhunt octal`
 
 mod census;
+mod in_place;
 mod play;
 mod tally;
 mod values;
@@ -9,11 +10,11 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::{Common, number};
-use crate::error::{Error, Result};
-use crate::jobs::pace::Resources;
-use crate::octal::Tuning;
-use crate::octal::kernel::Kernel;
+use super::{Common, fail_after, quantity, tell};
+use crate::octal::Omission;
+use crate::simd::Backend;
+use crate::table::{Kind, Writer};
+use crate::{Control, Error, Result, number};
 
 /// Octal and splitting games: periods, censuses and long nim-sequences
 #[derive(clap::Subcommand)]
@@ -49,32 +50,32 @@ impl Command {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine")]
-pub(super) struct Engine {
+pub(super) struct EngineFlags {
     /// Stop with status 3 rather than keep more values than this
-    #[arg(long, value_name = "BYTES", default_value = "8G", value_parser = number::bytes)]
+    #[arg(long, value_name = "BYTES", default_value = "8G", value_parser = quantity::bytes)]
     memory: u64,
 
     /// The instructions to use: auto, portable, avx2 or avx512; the results are the same
-    #[arg(long, default_value = "auto", value_parser = kernel)]
-    kernel: Kernel,
+    #[arg(long, default_value = "auto", value_parser = backend)]
+    kernel: Backend,
 }
 
-fn kernel(name: &str) -> std::result::Result<Kernel, String> {
-    let available = Kernel::available();
-    match available.iter().find(|kernel| kernel.name() == name) {
-        Some(&kernel) => Ok(kernel),
-        None if name == "auto" => Ok(Kernel::fastest()),
+fn backend(name: &str) -> std::result::Result<Backend, String> {
+    let available = Backend::available();
+    match available.iter().find(|backend| backend.name() == name) {
+        Some(&backend) => Ok(backend),
+        None if name == "auto" => Ok(Backend::fastest()),
         None => {
-            let names = available.iter().map(|kernel| kernel.name()).join(", ");
+            let names = available.iter().map(|backend| backend.name()).join(", ");
             Err(format!("on this CPU, the kernels are auto, {names}"))
         }
     }
 }
 
-impl Engine {
-    pub(super) fn resources(&self) -> Resources {
-        let tuning = Tuning { kernel: self.kernel, ..Tuning::default() };
-        Resources { tuning, memory: self.memory }
+impl EngineFlags {
+    pub(super) fn apply(&self, mut control: Control) -> Control {
+        control.backend = self.kernel;
+        control.memory(self.memory)
     }
 }
 
@@ -91,16 +92,30 @@ struct Heaps {
 
 impl Heaps {
     fn range(&self) -> Result<RangeInclusive<u64>> {
-        heap_range(self.min_heap, self.max_heap)
+        let heaps = self.min_heap..=self.max_heap;
+        crate::octal::check_heaps(&heaps).map(|()| heaps)
     }
 }
 
-pub(super) fn heap_range(min_heap: u64, max_heap: u64) -> Result<RangeInclusive<u64>> {
-    if min_heap > max_heap {
-        Err(Error::Invalid(format!("--min-heap {min_heap} is above --max-heap {max_heap}")))
-    } else if max_heap == u64::MAX {
-        Err(Error::invalid("--max-heap is at most 2^64 - 2 here, so that every count fits"))
-    } else {
-        Ok(min_heap..=max_heap)
+/// Finishes a report on many games, and names those that hit a limit. If all of them did, there is
+/// no report.
+fn finish<K: Kind>(
+    mut writer: Writer<K>,
+    has_rows: bool,
+    omissions: &[Omission],
+    control: &Control,
+) -> Result<()> {
+    let is_stop = |error: &Error| matches!(error, Error::OutOfMemory(_));
+    // The last cause gives the status, and more memory is what a user can do something about.
+    let causes = omissions.iter().cloned().map(Error::from).sorted_by_key(is_stop).collect_vec();
+    if has_rows || causes.is_empty() || control.shard.is_some() {
+        causes.iter().for_each(|cause| writer.note_omission(&cause.to_string()));
+        writer.finish()?;
     }
+    if control.shard.is_none() || causes.iter().any(is_stop) {
+        return fail_after(causes);
+    }
+    // This shard has done all it can. Failing would stop the others, so that is left to `merge`.
+    causes.iter().for_each(|cause| tell(format_args!("warning: {cause}")));
+    Ok(())
 }

@@ -1,12 +1,12 @@
 //! `mexhunt octal play`
 
-use super::Engine;
-use crate::cli::{Common, number};
-use crate::error::{Error, Result};
-use crate::jobs::pace::compute;
-use crate::octal::{self, Game, Move, Solution};
-use crate::report::kind::OCTAL_PLAY;
-use crate::report::{cells, spaced};
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::EngineFlags;
+use crate::cli::Common;
+use crate::kinds;
+use crate::octal::{self, Game, Solution};
+use crate::{Error, Result, number};
 
 /// Heaps up to this size are computed without being asked.
 const COMPUTED: u64 = 100_000_000;
@@ -20,7 +20,8 @@ const SEARCHED: u64 = 1_000_000;
 )]
 pub(in crate::cli) struct Play {
     /// A code or a name
-    game: Game,
+    #[arg(value_parser = game)]
+    game: (Game, Option<&'static str>),
 
     /// The sizes of the heaps
     #[arg(value_name = "HEAP", required = true, value_parser = number::count)]
@@ -35,57 +36,46 @@ pub(in crate::cli) struct Play {
     max_heap: Option<u64>,
 
     #[command(flatten)]
-    engine: Engine,
+    engine: EngineFlags,
+}
+
+/// The game, and a note if its name suggests other heaps than its code has.
+fn game(name: &str) -> std::result::Result<(Game, Option<&'static str>), octal::Error> {
+    const NOTE: &str = "treblecross is 0.007, in which an empty board of n cells is heap n + 2";
+    Ok((name.parse()?, name.to_lowercase().contains("treble").then_some(NOTE)))
 }
 
 impl Play {
-    pub(super) fn run(mut self, common: &Common) -> Result<()> {
-        if !self.game.has_moves() {
-            return Err(Error::invalid(octal::Error::NoMoves));
+    pub(super) fn run(self, common: &Common) -> Result<()> {
+        let Self { game: (game, note), mut heaps, max_moves, .. } = self;
+        if !game.has_moves() {
+            return Err(octal::Error::NoMoves.into());
         }
-        self.heaps.sort_unstable();
-        let largest = self.heaps[self.heaps.len() - 1];
+        note.inspect(|note| common.say(format_args!("note: {note}")));
+        heaps.sort_unstable();
+        let largest = heaps[heaps.len() - 1];
         let max_heap =
             self.max_heap.unwrap_or(if largest <= COMPUTED { largest } else { SEARCHED });
-        let mut report = common.report(&OCTAL_PLAY)?;
-        let resources = self.engine.resources().keeping_all();
-        let mut has_more = false;
-        common.batch()?.run_single(&self.game.to_string(), |context| {
-            let solution = Solution::from_sequence(&compute(
-                context,
-                &resources,
-                &self.game,
-                max_heap.min(largest),
-            )?);
-            let unknown = |cause| {
-                Error::Invalid(format!("{}: {cause}; try a --max-heap above {max_heap}", self.game))
-            };
-            let value = solution.sum_value(&self.heaps).map_err(unknown)?;
-            let (position, winner) =
-                (spaced(&self.heaps), if value == 0 { "previous" } else { "next" });
-            let mut row = |text: String| match context.must_stop() {
-                true => Err(context.interruption()),
-                false => report.row(&cells![self.game, position, text, value, winner]),
-            };
-            if value == 0 {
-                return row(String::new());
+        let (mut writer, control) = (common.writer()?, self.engine.apply(common.control()?));
+        let solution = Solution::compute(&game, max_heap.min(largest), &control)?;
+        let unknown =
+            |cause| Error::Invalid(format!("{game}: {cause}; try a --max-heap above {max_heap}"));
+        let value = solution.sum_value(&heaps).map_err(unknown)?;
+        let mut moves = solution.winning_moves(&heaps).map_err(unknown)?;
+        // A lost position gets one row, with no move.
+        let listed = moves.by_ref().take(max_moves as usize).map(kinds::Play::spell_move);
+        for r#move in listed.chain((value == 0).then(String::new)) {
+            if control.cancel.load(Relaxed) {
+                return Err(Error::Cancelled);
             }
-            let mut moves = solution.winning_moves(&self.heaps).map_err(unknown)?;
-            moves.by_ref().take(self.max_moves as usize).map(describe).try_for_each(row)?;
-            has_more = moves.next().is_some();
-            Ok(())
-        })?;
-        report.finish()?;
-        if has_more {
-            common.say(format_args!(
-                "there are more winning moves than --max-moves {}",
-                self.max_moves
-            ));
+            let (code, position, winner) =
+                (game.clone(), heaps.clone(), kinds::Play::winner_of(value));
+            writer.row(&kinds::Play { code, position, r#move, value: value.into(), winner })?;
+        }
+        writer.finish()?;
+        if moves.next().is_some() {
+            common.say(format_args!("there are more winning moves than --max-moves {max_moves}"));
         }
         Ok(())
     }
-}
-
-fn describe(Move { heap, leaves }: Move) -> String {
-    format!("{heap} -> {}", if leaves.is_empty() { "0".to_owned() } else { spaced(leaves) })
 }

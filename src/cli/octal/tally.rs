@@ -1,17 +1,12 @@
 //! `mexhunt octal histogram` and `stats`
 
-use itertools::Itertools;
-
-use super::census::describe;
-use super::{Engine, Heaps};
+use super::{EngineFlags, Heaps, finish};
+use crate::Result;
 use crate::cli::Common;
 use crate::cli::options::{LongRun, ShardedRun};
-use crate::error::{Error, Result};
-use crate::jobs::rows;
-use crate::jobs::tally::Tallies;
-use crate::octal::{Game, Space};
-use crate::report::kind::{OCTAL_HISTOGRAM, OCTAL_STATS};
-use crate::report::{cells, or_blank};
+use crate::kinds::{self, Mask};
+use crate::octal::{self, Game};
+use crate::table::Cell;
 
 /// Count how often each value occurs
 #[derive(clap::Args)]
@@ -24,24 +19,23 @@ pub(in crate::cli) struct Histogram {
     #[command(flatten)]
     long: LongRun,
     #[command(flatten)]
-    engine: Engine,
+    engine: EngineFlags,
 }
 
 impl Histogram {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let heaps = self.heaps.range()?;
-        let mut report = common.report(&OCTAL_HISTOGRAM)?;
-        let question = format!("octal histogram {} --min-heap {}", self.game, heaps.start());
-        let job = Tallies { games: vec![self.game], heaps, resources: self.engine.resources() };
-        self.long.batch(common, &question)?.run(
-            &job.games[0].short_name(),
-            &job,
-            |game, outcome| {
-                rows::histogram(&job.games[game], &job.heaps, &outcome.tally)
-                    .try_for_each(|row| report.row(&row))
-            },
-        )?;
-        report.finish()
+        let mut writer = common.writer_to(self.long.output(common)?)?;
+        let control = self.engine.apply(self.long.control(common)?);
+        for (value, at) in octal::histogram(&self.game, heaps.clone(), &control)? {
+            writer.row(&kinds::Histogram::new(
+                &self.game,
+                heaps.clone().into_inner(),
+                value,
+                at,
+            ))?;
+        }
+        writer.finish()
     }
 }
 
@@ -57,8 +51,8 @@ pub(in crate::cli) struct Stats {
     heaps: Heaps,
 
     /// Call a value rare when it has an even number of these bits [default: the best mask]
-    #[arg(long, value_name = "X", value_parser = Space::parse_mask)]
-    mask: Option<u16>,
+    #[arg(long, value_name = "X", value_parser = Mask::parse)]
+    mask: Option<Mask>,
 
     /// With --mask, count the heap's parity as one more bit
     #[arg(long, requires = "mask")]
@@ -67,48 +61,33 @@ pub(in crate::cli) struct Stats {
     #[command(flatten)]
     long: ShardedRun,
     #[command(flatten)]
-    engine: Engine,
+    engine: EngineFlags,
 }
 
 impl Stats {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let heaps = self.heaps.range()?;
-        let (min_heap, max_heap) = heaps.clone().into_inner();
-        let games = self.games.into_iter().unique().collect_vec();
-        if let Some(game) = games.iter().find(|game| self.parity && game.phase().is_none()) {
-            return Err(Error::Invalid(format!(
-                "--parity needs splitting digits at places of one parity, which {game} lacks"
-            )));
+        let (mut stats, mut flags) = (octal::Stats::new(self.games, heaps.clone())?, String::new());
+        if let Some(mask) = self.mask {
+            stats = stats.mask(mask.0, self.parity)?;
+            flags =
+                format!(" --mask {}{}", mask.spelt(), if self.parity { " --parity" } else { "" });
         }
-        let question = format!("octal stats {} --min-heap {min_heap}", describe(&games));
-        let mask = self.mask.map_or_else(String::new, |mask| format!(" --mask {mask:#x}"));
-        let bounds =
-            format!("--max-heap {max_heap}{mask}{}", if self.parity { " --parity" } else { "" });
-        let (mut report, batch) = self.long.start(common, &OCTAL_STATS, &question, &bounds)?;
-        let job = Tallies { games, heaps, resources: self.engine.resources() };
-        batch.run("stats", &job, |number, outcome| {
-            let (game, tally) = (&job.games[number], outcome.tally);
-            let space = match self.mask {
-                Some(mask) => Space { mask, phase: game.phase().filter(|_| self.parity) },
-                None => tally.sparsest_space(game),
-            };
-            let (max_value, largest) = tally.histogram().next_back().unwrap_or_default();
-            let (zeros, rare) = (tally.of(0), tally.rare(space));
-            report.place_next_row(number);
-            report.row(&cells![
-                game,
-                min_heap,
-                max_heap,
-                max_value,
-                largest.first_heap,
-                zeros.count,
-                or_blank(zeros.last()),
-                format_args!("{:#x}", space.mask),
-                space.phase.is_some(),
-                rare.count,
-                or_blank(rare.last()),
-            ])
-        })?;
-        report.finish()
+        let command = format!("{} --max-heap {}{flags}", stats.question(), heaps.end());
+        let (mut writer, control) = self.long.start(common, self.long.output(common)?, &command)?;
+        let found = stats.run(&self.engine.apply(control.clone()))?;
+        // A shard has every so many of the games.
+        let (first, step) = control.shard.map_or((0, 1), |shard| (shard.index, shard.count));
+        let (games, mut omissions) = (found.len(), Vec::new());
+        for (statistics, number) in found.into_iter().zip((first..).step_by(step)) {
+            match statistics {
+                Err(omission) => omissions.push(omission),
+                Ok(statistics) => {
+                    writer.place_next_row(number);
+                    writer.row(&kinds::Stats::new(statistics, heaps.clone().into_inner()))?;
+                }
+            }
+        }
+        finish(writer, games > omissions.len(), &omissions, &control)
     }
 }

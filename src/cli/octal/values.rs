@@ -1,13 +1,11 @@
 //! `mexhunt octal values` and `period`
 
-use super::{Engine, Heaps};
-use crate::batch::Context;
-use crate::cli::{Common, number};
-use crate::error::{Error, Result};
-use crate::jobs::pace::{compute, stream};
+use super::{EngineFlags, Heaps};
+use crate::cli::Common;
+use crate::kinds::{OctalPeriod, OctalValues};
 use crate::octal::{self, Game};
-use crate::report::Report;
-use crate::report::kind::{OCTAL_PERIOD, OCTAL_VALUES};
+use crate::table::Line;
+use crate::{Error, Result, number};
 
 const MOST_ROWS: u64 = 100_000_000_000;
 
@@ -23,7 +21,7 @@ pub(in crate::cli) struct Values {
     #[command(flatten)]
     heaps: Heaps,
     #[command(flatten)]
-    engine: Engine,
+    engine: EngineFlags,
 }
 
 impl Values {
@@ -36,17 +34,17 @@ impl Values {
                 last - first + 1
             )));
         }
-        let mut rows = Rows::new(common.report(&OCTAL_VALUES)?, &self.game);
-        let resources = self.engine.resources();
-        common.batch()?.run_single(&self.game.short_name(), |context| {
-            stream(context, &resources, &self.game, first..=last, |heap, values| {
-                values
-                    .iter()
-                    .zip(heap..)
-                    .try_for_each(|(&value, heap)| rows.write(heap, value, None))
+        let mut writer = common.writer()?;
+        let mut line = Line::new(&OctalValues { code: self.game.clone(), heap: 0, value: 0 });
+        let control = self.engine.apply(common.control()?);
+        octal::stream_values(&self.game, first..=last, &control, |first, values| {
+            values.iter().zip(first..).try_for_each(|(&value, heap)| {
+                line.set(OctalValues::heap, &heap);
+                line.set(OctalValues::value, &value.into());
+                writer.line(&line)
             })
         })?;
-        rows.report.finish()
+        writer.finish()
     }
 }
 
@@ -62,58 +60,36 @@ pub(in crate::cli) struct Period {
     max_heap: u64,
 
     #[command(flatten)]
-    engine: Engine,
+    engine: EngineFlags,
 }
 
 impl Period {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let Self { game, max_heap, engine } = self;
-        let mut rows = Rows::new(common.report(&OCTAL_PERIOD)?, &game);
-        let mut summary = String::new();
-        common.batch()?.run_single(&game.short_name(), |context| {
-            let sequence = compute(context, &engine.resources(), &game, max_heap)?;
-            let Some(proved @ octal::Period { period, preperiod }) = sequence.period() else {
-                return Err(Error::Invalid(format!(
-                    "{game} is open: the heaps up to {max_heap} prove no period; \
-                     try a larger --max-heap"
-                )));
-            };
-            let proof_heap = game.proof_heap(proved);
-            summary = format!("period {period} from heap {preperiod}, proved at heap {proof_heap}");
-            let cycle = preperiod..preperiod + period;
-            rows.write_all(context, (0..preperiod).zip(sequence.values(0)), "exception")?;
-            rows.write_all(context, cycle.zip(sequence.values(preperiod)), "cycle")
+        let (mut writer, control) = (common.writer()?, engine.apply(common.control()?));
+        let role = OctalPeriod::role_of;
+        let mut line =
+            Line::new(&OctalPeriod { code: game.clone(), heap: 0, value: 0, role: role(0, 0) });
+        let proved = octal::stream_solution(&game, max_heap, &control, |proved, first, values| {
+            values.iter().zip(first..).try_for_each(|(&value, heap)| {
+                if heap == 0 || heap == proved.preperiod {
+                    line.set(OctalPeriod::role, &role(heap, proved.preperiod));
+                }
+                line.set(OctalPeriod::heap, &heap);
+                line.set(OctalPeriod::value, &value.into());
+                writer.line(&line)
+            })
         })?;
-        rows.report.finish().inspect(|()| common.say(summary))
-    }
-}
-
-struct Rows {
-    report: Report,
-    code: String,
-}
-
-impl Rows {
-    fn new(report: Report, game: &Game) -> Self {
-        Self { report, code: game.to_string() }
-    }
-
-    fn write(&mut self, heap: u64, value: u16, role: Option<&str>) -> Result<()> {
-        let (mut heap_digits, mut value_digits) = (itoa::Buffer::new(), itoa::Buffer::new());
-        let cells =
-            [&self.code, heap_digits.format(heap), value_digits.format(value), role.unwrap_or("")];
-        self.report.row(&cells[..3 + usize::from(role.is_some())])
-    }
-
-    fn write_all(
-        &mut self,
-        context: &Context,
-        mut values: impl Iterator<Item = (u64, u16)>,
-        role: &str,
-    ) -> Result<()> {
-        values.try_for_each(|(heap, value)| match context.must_stop() {
-            true => Err(context.interruption()),
-            false => self.write(heap, value, Some(role)),
-        })
+        let Some(proved @ octal::Period { period, preperiod }) = proved else {
+            return Err(Error::Invalid(format!(
+                "{game} is open: the heaps up to {max_heap} prove no period; try a larger --max-heap"
+            )));
+        };
+        writer.finish()?;
+        let proof_heap = game.proof_heap(proved);
+        common.say(format_args!(
+            "period {period} from heap {preperiod}, proved at heap {proof_heap}"
+        ));
+        Ok(())
     }
 }

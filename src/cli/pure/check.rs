@@ -2,12 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::cli::Verdict;
+use crate::cli::Ending;
 use crate::cli::options::Common;
-use crate::error::{Error, Result};
+use crate::kinds::PureCheck;
 use crate::pure;
-use crate::report::kind::PURE_CHECK;
-use crate::report::{cells, spaced};
+use crate::{Error, Result};
 
 /// Show the options of each position of a sequence, and whether it is a pure period
 ///
@@ -18,25 +17,21 @@ use crate::report::{cells, spaced};
 Examples:
   mexhunt pure check 2 3 3 2 1
   mexhunt pure check 0,1,2,1,6,5,1,2,1,2,1,5,3,1,5,3,0,1")]
-pub(crate) struct Args {
+pub(in crate::cli) struct Args {
     /// The values a_1 ... a_k, separated by spaces or commas
     #[arg(value_name = "VALUE", required = true, allow_negative_numbers = true)]
     values: Vec<String>,
 }
 
 impl Args {
-    pub(super) fn run(self, common: &Common) -> Result<Verdict> {
+    pub(super) fn run(self, common: &Common) -> Result<Ending> {
         let sequence = self.sequence()?;
         let failure = pure::first_failure(&sequence);
-        let spelling = spaced(&sequence);
-        let mut report = common.report(&PURE_CHECK)?;
+        let mut writer = common.writer()?;
         for position in 1..=failure.unwrap_or(sequence.len()) {
-            let options = pure::options(&sequence, position);
-            let distinct = spaced(options.clone().sorted_unstable().dedup());
-            let value = sequence[position - 1];
-            report.row(&cells![spelling, position, value, distinct, pure::mex(options)])?;
+            writer.row(&PureCheck::new(&sequence, position))?;
         }
-        report.finish()?;
+        writer.finish()?;
 
         common.say(match failure {
             Some(j) => format!(
@@ -49,7 +44,7 @@ impl Args {
             }
             None => "a pure period, and a counterexample: not a palindrome followed by 1".into(),
         });
-        Ok(if failure.is_some() { Verdict::Differs } else { Verdict::Done })
+        Ok(if failure.is_some() { Ending::Differs } else { Ending::Done })
     }
 
     fn sequence(&self) -> Result<Vec<u64>> {

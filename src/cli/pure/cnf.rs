@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
+use crate::cli::Ending;
 use crate::cli::options::Common;
-use crate::cli::{Verdict, number};
-use crate::error::{Error, Result};
 use crate::pure::Cnf;
+use crate::{Error, Result, number};
 
 /// Write the definition of a pure period as a DIMACS formula, for a SAT solver
 #[derive(clap::Args)]
@@ -13,7 +13,7 @@ use crate::pure::Cnf;
 Examples:
   mexhunt pure cnf --length 11 --counterexamples | cadical
   mexhunt pure cnf --length 18 --max-value 7 --out periods.cnf")]
-pub(crate) struct Args {
+pub(in crate::cli) struct Args {
     /// The length, from 1 to 64
     #[arg(long, value_name = "K", value_parser = number::count)]
     length: u64,
@@ -28,7 +28,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, common: &Common) -> Result<Verdict> {
+    pub(super) fn run(self, common: &Common) -> Result<Ending> {
         if common.format.is_some() {
             return Err(Error::invalid("`pure cnf` writes DIMACS, and takes no --format"));
         }
@@ -37,6 +37,6 @@ impl Args {
         let mut output = common.output()?;
         write!(output, "{cnf}").map_err(|cause| output.failure(cause))?;
         output.commit()?;
-        Ok(Verdict::Done)
+        Ok(Ending::Done)
     }
 }

@@ -1,13 +1,10 @@
 //! `mexhunt pure list`.
 
 use super::search::SearchArgs;
-use crate::cli::Verdict;
+use crate::Result;
+use crate::cli::Ending;
 use crate::cli::options::Common;
-use crate::error::Result;
-use crate::jobs::pure::Keep;
-use crate::jobs::rows;
-use crate::pure;
-use crate::report::kind::PURE_LIST;
+use crate::kinds::PureList;
 
 /// List the pure periods of each length, in lexicographic order
 #[derive(clap::Args)]
@@ -16,7 +13,7 @@ Examples:
   mexhunt pure list --length 1..8
   mexhunt pure list --length 18 --counterexamples --up-to-symmetry
   mexhunt pure list --length 24 --max-value 3 --out periods.csv")]
-pub(crate) struct Args {
+pub(in crate::cli) struct Args {
     /// List only the periods that are not a palindrome followed by 1
     #[arg(long)]
     counterexamples: bool,
@@ -30,31 +27,19 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, common: &Common) -> Result<Verdict> {
-        let questions = self.search.questions()?;
-        let (mut report, batch) = self.search.start(common, &PURE_LIST, &self.flags())?;
-        let keep = if self.counterexamples { Keep::Counterexamples } else { Keep::Everything };
-        for question in questions {
-            let mut periods = Vec::new();
-            self.search
-                .search(&batch, question, keep, |found| periods.extend(found.representatives))?;
-            if !self.up_to_symmetry {
-                periods = periods.iter().flat_map(|period| pure::orbit(period)).collect();
-            }
-            periods.sort_unstable();
-            for period in &periods {
-                report.row(&rows::pure_period(period))?;
-            }
+    pub(super) fn run(self, common: &Common) -> Result<Ending> {
+        let (mut survey, mut flags) = (self.search.survey()?, String::new());
+        if self.counterexamples {
+            survey = survey.only_counterexamples();
+            flags += " --counterexamples";
         }
-        report.finish()?;
-        Ok(Verdict::Done)
-    }
-
-    fn flags(&self) -> String {
-        let flags = [
-            (self.counterexamples, " --counterexamples"),
-            (self.up_to_symmetry, " --up-to-symmetry"),
-        ];
-        flags.into_iter().filter_map(|(given, flag)| given.then_some(flag)).collect()
+        if self.up_to_symmetry {
+            survey = survey.up_to_symmetry();
+            flags += " --up-to-symmetry";
+        }
+        let (mut writer, control) = self.search.start(common, &survey, "list", &flags)?;
+        survey.list(&control, |period| writer.row(&PureList::new(period)))?;
+        writer.finish()?;
+        Ok(Ending::Done)
     }
 }

@@ -8,9 +8,9 @@ mod search;
 
 use clap::Subcommand;
 
-use super::Verdict;
+use super::Ending;
 use super::options::Common;
-use crate::error::{Error, Result};
+use crate::Result;
 use crate::pure::Question;
 
 /// Find, count and check the pure periods of splitting games
@@ -23,7 +23,7 @@ Examples:
 
 A pure period is a sequence a_1 ... a_k in which each a_j is the mex of all a_i xor a_(j-i), with \
 indices modulo k. The conjecture is that each is a palindrome followed by 1.")]
-pub(crate) enum Command {
+pub(in crate::cli) enum Command {
     List(list::Args),
     Count(count::Args),
     Check(check::Args),
@@ -31,7 +31,7 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(super) fn run(self, common: &Common) -> Result<Verdict> {
+    pub(super) fn run(self, common: &Common) -> Result<Ending> {
         match self {
             Self::List(args) => args.run(common),
             Self::Count(args) => args.run(common),
@@ -43,5 +43,5 @@ impl Command {
 
 fn question(length: u64, value_limit: Option<u64>) -> Result<Question> {
     let length = usize::try_from(length).unwrap_or(usize::MAX);
-    Question::new(length, value_limit).map_err(Error::invalid)
+    Ok(Question::new(length, value_limit)?)
 }

@@ -2,14 +2,11 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::batch::Batch;
-use crate::cli::number::{self, Ranges};
 use crate::cli::options::{Common, ShardedRun};
-use crate::error::Result;
-use crate::jobs::pure::{Found, Keep, SearchJob};
-use crate::pure::{Question, Search, Technique};
-use crate::report::Report;
-use crate::report::kind::Kind;
+use crate::cli::quantity::Ranges;
+use crate::pure::{Search, Survey, Technique};
+use crate::table::{Kind, Writer};
+use crate::{Control, Result, number};
 
 #[derive(clap::Args)]
 pub(super) struct SearchArgs {
@@ -37,38 +34,22 @@ fn technique() -> impl TypedValueParser<Value = Technique> {
 }
 
 impl SearchArgs {
-    pub(super) fn questions(&self) -> Result<Vec<Question>> {
+    pub(super) fn survey(&self) -> Result<Survey> {
         // Name the end of a range that is too long, and not the first length past the limit.
         super::question(self.length.greatest(), None)?;
-        self.length.iter().map(|length| super::question(length, self.max_value)).collect()
+        let survey = Survey::new(self.length.iter().map(|length| length as usize), self.max_value)?;
+        Ok(survey.search(self.without.iter().copied().fold(Search::default(), Search::without)))
     }
 
-    /// Opens the report and the batch. Shards must agree on `flags`, and checkpoints need not.
-    pub(super) fn start(
+    /// `verb` and `flags` complete the command, on all of which shards must agree.
+    pub(super) fn start<K: Kind>(
         &self,
         common: &Common,
-        kind: &'static Kind,
+        survey: &Survey,
+        verb: &str,
         flags: &str,
-    ) -> Result<(Report, Batch)> {
-        let limit = self.max_value.map_or_else(String::new, |v| format!(" --max-value {v}"));
-        let command = kind.name.trim_start_matches("pure ");
-        let bounds = format!("{command} --length {}{flags}", self.length);
-        self.run.start(common, kind, &format!("pure{limit}"), &bounds)
-    }
-
-    /// Searches one length, and hands over what each unit found.
-    pub(super) fn search(
-        &self,
-        batch: &Batch,
-        question: Question,
-        keep: Keep,
-        mut deliver: impl FnMut(Found),
-    ) -> Result<()> {
-        let search = self.without.iter().copied().fold(Search::default(), Search::without);
-        let job = SearchJob { units: question.units(), search, keep };
-        batch.run(&format!("length {}", question.length()), &job, |_, found| {
-            found.into_iter().for_each(&mut deliver);
-            Ok(())
-        })
+    ) -> Result<(Writer<K>, Control)> {
+        let command = format!("{} {verb} --length {}{flags}", survey.question(), self.length);
+        self.run.start(common, self.run.output(common)?, &command)
     }
 }

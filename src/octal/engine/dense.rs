@@ -11,17 +11,22 @@ use super::rare::Rare;
 use super::store::Store;
 use super::sweep::{Candidate, sweep};
 use crate::octal::game::Moves;
-use crate::octal::kernel::{Kernel, TARGETS};
+use crate::octal::kernel::{Backend, TARGETS};
 
 /// In the time of one mark, a sweep passes this many splits. Finding a value takes this many marks.
 const SWEEP_SPEED: usize = 10;
 const FIND_COST: usize = 80;
+/// The number of marked splits starts here, never falls below the least, and moves by this fraction.
+const FIRST_MARKED: usize = 32;
 const LEAST_MARKED: usize = 8;
+const ADAPTATION: usize = 64;
+/// The cycles of a heap that has no options.
+const HEAP_CYCLES: usize = 10;
 
 /// What the options of a heap are made from. The store holds every value from heap 0.
 #[derive(Clone, Copy)]
-pub(super) struct Position<'a> {
-    pub(super) kernel: Kernel,
+pub(super) struct Past<'a> {
+    pub(super) backend: Backend,
     pub(super) moves: &'a Moves,
     pub(super) store: &'a Store,
     pub(super) rare: &'a Rare,
@@ -40,25 +45,30 @@ pub(super) struct Dense {
 
 impl Default for Dense {
     fn default() -> Self {
-        Self { seen: bytemuck::zeroed_box(), stamp: 0, marked: 32, rare_marked: 32 }
+        Self {
+            seen: bytemuck::zeroed_box(),
+            stamp: 0,
+            marked: FIRST_MARKED,
+            rare_marked: FIRST_MARKED,
+        }
     }
 }
 
 impl Dense {
     /// The value of the next heap.
-    pub(super) fn next_value(&mut self, at: Position) -> u16 {
+    pub(super) fn next_value(&mut self, at: Past) -> u16 {
         self.mex(at, at.store.recent.len())
     }
 
     /// Roughly the cycles that a heap costs.
-    pub(super) fn cost(&self, at: Position) -> usize {
+    pub(super) fn cost(&self, at: Past) -> usize {
         let splits = self.marked + self.rare_marked + at.store.recent.len() / 2 / SWEEP_SPEED;
-        splits * at.moves.split.len() + at.moves.take.len() + 10
+        splits * at.moves.split.len() + at.moves.take.len() + HEAP_CYCLES
     }
 
     /// The mex of those options of `heap` whose parts are all in the store.
-    fn mex(&mut self, at: Position, heap: usize) -> u16 {
-        let Position { moves, store, rare, .. } = at;
+    fn mex(&mut self, at: Past, heap: usize) -> u16 {
+        let Past { moves, store, rare, .. } = at;
         let values = &store.recent[..];
         self.clear(at.max_value);
         let (seen, stamp) = (&mut *self.seen, self.stamp);
@@ -76,7 +86,8 @@ impl Dense {
         let skipped = (heap + 1 - values.len()).max(1);
         let unmarked = skipped + self.marked;
         let candidates = rare.from(unmarked as u64);
-        // When little of the list is left, finishing it is cheaper than a sweep that finds nothing.
+        // Marking every rare part spares the sweep that would otherwise have to show that a common
+        // value is absent. That pays when few rare parts are left over.
         let all_rare = candidates.len() <= self.rare_marked + heap / 4 / SWEEP_SPEED;
         let rare_parts = if all_rare { candidates } else { &candidates[..self.rare_marked] };
         for total in totals.clone() {
@@ -118,7 +129,7 @@ impl Dense {
             let last = moves.smaller_part(total as u64) as usize;
             (unmarked <= last).then(|| store.splits(total as u64, unmarked, last))
         });
-        let (found, mex) = sweep(at.kernel, unmarked_splits, candidates);
+        let (found, mex) = sweep(at.backend, unmarked_splits, candidates);
         let splits = moves.split.len();
         self.marked = adapt(self.marked, found, splits, heap, heap);
         // Only some splits have a rare part, and marking one of those costs twice as much.
@@ -186,7 +197,7 @@ fn first_unseen(seen: &[u8], stamp: u8, from: usize) -> usize {
 fn adapt(marked: usize, found: u32, splits: usize, density: usize, heap: usize) -> usize {
     let swept = heap as f32 / (density.max(1) * SWEEP_SPEED * TARGETS) as f32;
     let saved = found as f32 * (swept + FIND_COST as f32 / (marked * splits.max(1)) as f32);
-    let step = marked / 64 + 1;
+    let step = marked / ADAPTATION + 1;
     if saved > 1.0 { (marked + step).min(heap) } else { marked - step }.max(LEAST_MARKED)
 }
 
@@ -194,7 +205,7 @@ fn adapt(marked: usize, found: u32, splits: usize, density: usize, heap: usize) 
 ///
 /// Each is the mex of the options that need no heap of the batch, and so it is the heap's value
 /// unless one of the few other options equals it.
-pub(super) fn lower_bounds(workers: &mut [Dense], at: Position, count: usize) -> Vec<u16> {
+pub(super) fn lower_bounds(workers: &mut [Dense], at: Past, count: usize) -> Vec<u16> {
     let mut bounds = vec![0; count];
     let share = count.div_ceil(workers.len());
     let shares = bounds.par_chunks_mut(share).zip(workers).enumerate();
@@ -207,7 +218,7 @@ pub(super) fn lower_bounds(workers: &mut [Dense], at: Position, count: usize) ->
 }
 
 /// Whether the next heap has an option of this value with a part among the last `late` heaps.
-pub(super) fn is_late_option(at: Position, late: usize, value: u16) -> bool {
+pub(super) fn is_late_option(at: Past, late: usize, value: u16) -> bool {
     let values = &at.store.recent;
     let heap = values.len();
     let gives =

@@ -1,12 +1,12 @@
 //! Marks the options that far lags give, a whole stripe of heaps at once.
 //!
-//! Where the CPU has byte shuffles, the recent codes are also kept as *planes*: one for each high
-//! hexadecimal digit, holding the low digit. A shuffle then marks eight codes for 32 heaps, which
-//! is about three times the rate of [`Kernel::mark`].
+//! Where the CPU has byte shuffles, the recent ranks are also kept as *planes*: one for each high
+//! hexadecimal digit, holding the low digit. A shuffle then marks eight ranks for 32 heaps, which
+//! is about three times the rate of [`Backend::mark`].
 
-use crate::octal::kernel::{Kernel, LANES, Lag, Lags, STRIPE, Word};
+use crate::octal::kernel::{Backend, LANES, Lag, Lags, STRIPE, Word};
 
-/// Lags are taken this many at a time, so that the codes that they read stay in the cache.
+/// Lags are taken this many at a time, so that the ranks that they read stay in the cache.
 const TILE: usize = 64;
 /// Planes pay for their upkeep with this many lags, and reach back no further than this.
 const LEAST_LAGS: usize = 32;
@@ -20,7 +20,7 @@ pub(super) struct Far {
     reach: usize,
 }
 
-/// The planes of the codes from index `start` on.
+/// The planes of the ranks from index `start` on.
 #[derive(Default)]
 pub(super) struct Planes {
     start: usize,
@@ -28,12 +28,12 @@ pub(super) struct Planes {
 }
 
 impl Planes {
-    /// Takes in the codes that have been added.
-    pub(super) fn follow(&mut self, codes: &[u16]) {
+    /// Takes in the ranks that have been added.
+    pub(super) fn follow(&mut self, ranks: &[u16]) {
         for (digit, plane) in (0..).zip(&mut self.planes) {
-            let fresh = codes[self.start + plane.len()..].iter();
+            let fresh = ranks[self.start + plane.len()..].iter();
             // A shuffle turns an index with its top bit set into zero.
-            plane.extend(fresh.map(|code| if code >> 4 == digit { code & 15 } else { 0x80 } as u8));
+            plane.extend(fresh.map(|rank| if rank >> 4 == digit { rank & 15 } else { 0x80 } as u8));
         }
     }
 }
@@ -53,25 +53,25 @@ impl Far {
         }
     }
 
-    /// The planes that the heaps after `codes` need, for marks of `words` words.
-    pub(super) fn planes(&self, codes: &[u16], words: usize) -> Planes {
+    /// The planes that the heaps after `ranks` need, for marks of `words` words.
+    pub(super) fn planes(&self, ranks: &[u16], words: usize) -> Planes {
         let count = if self.by_digit.is_empty() { 0 } else { 2 * words };
         let mut planes =
-            Planes { start: codes.len() - self.reach, planes: vec![Vec::new(); count] };
-        planes.follow(codes);
+            Planes { start: ranks.len() - self.reach, planes: vec![Vec::new(); count] };
+        planes.follow(ranks);
         planes
     }
 
-    /// Adds to the marks of the heaps from `codes[at]` on, which are a whole number of stripes.
+    /// Adds to the marks of the heaps from `ranks[at]` on, which are a whole number of stripes.
     pub(super) fn mark<const W: usize>(
         &self,
-        kernel: Kernel,
-        codes: &[u16],
+        backend: Backend,
+        ranks: &[u16],
         planes: &Planes,
         at: usize,
         marks: &mut [[Word; W]],
     ) {
-        self.tiles.iter().for_each(|tile| kernel.mark(codes, at, tile, marks));
+        self.tiles.iter().for_each(|tile| backend.mark(ranks, at, tile, marks));
         if planes.planes.is_empty() {
             return;
         }
@@ -80,7 +80,7 @@ impl Far {
         for (source, plane) in planes.planes.iter().enumerate() {
             for (stripe, at) in stripes.iter_mut().zip((at - planes.start..).step_by(STRIPE)) {
                 for (target, bytes) in stripe.as_flattened_mut().iter_mut().enumerate() {
-                    kernel.mark_plane(plane, at, &self.by_digit[source ^ target], bytes);
+                    backend.mark_plane(plane, at, &self.by_digit[source ^ target], bytes);
                 }
             }
         }

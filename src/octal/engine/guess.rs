@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::far::{Far, Planes};
 use super::rare::Rare;
 use crate::octal::game::Moves;
-use crate::octal::kernel::{BLANK, Kernel, LANES, Lag, Lags, STRIPE, Word};
+use crate::octal::kernel::{BLANK, Backend, LANES, Lag, Lags, STRIPE, Word};
 use crate::octal::space::Space;
 use crate::octal::tuning::Tuning;
 
@@ -21,11 +21,11 @@ const SHARED_BATCH: usize = 512;
 
 #[derive(Clone, Default)]
 pub(super) struct Guesser {
-    /// The code of each heap from `base` on. Rare heaps are blank.
-    codes: Vec<u16>,
+    /// The rank of each heap from `base` on. Rare heaps are blank.
+    ranks: Vec<u16>,
     base: u64,
     plan: Option<Plan>,
-    /// The marks have room for 32 codes a word.
+    /// The marks have room for 32 ranks a word.
     words: usize,
 }
 
@@ -34,26 +34,27 @@ pub(super) struct Guesser {
 struct Plan {
     space: Space,
     rare_heaps: usize,
-    /// `chain[code][d - 1]`: the options that a heap with this code gives to the heap d after it.
+    /// `chain[rank][d - 1]`: the options that a heap with this rank gives to the heap d after it.
     chain: Vec<[[u64; 4]; LANES - 1]>,
     near: Lags,
     middle: Lags,
     far: Far,
-    /// `far` again, cut in two. Distant lags reach only heaps before the previous shared batch.
+    /// The lags of `far` again, cut in two for many threads. The distant ones read no heap of the
+    /// batch before, and so can be marked while that batch is still being finished.
     close: Far,
     distant: Far,
     distant_lags: usize,
-    /// The common value of each code, at even and at odd heaps.
-    decode: [[u16; BLANK as usize]; 2],
+    /// The common value of each rank, at even and at odd heaps.
+    values: [[u16; BLANK as usize]; 2],
 }
 
 impl Plan {
-    fn new(kernel: Kernel, rare: &Rare, moves: &Moves) -> Self {
+    fn new(backend: Backend, rare: &Rare, moves: &Moves) -> Self {
         let space = rare.space;
         let splits =
             itertools::iproduct!(&rare.heaps, &moves.split).map(|(&(heap, value), &taken)| Lag {
                 distance: heap + taken as u32,
-                xor: space.code(value).into(),
+                xor: space.rank(value).into(),
             });
         // With a phase, a common value an odd number of heaps back is a rare value here.
         let takes = moves.take.iter().filter(|&taken| space.phase.is_none() || taken % 2 == 0);
@@ -67,9 +68,9 @@ impl Plan {
         };
 
         let mut chain = vec![[[0; 4]; LANES - 1]; BLANK.into()];
-        for (code, lag) in itertools::iproduct!(0..usize::from(BLANK), between(1, LANES)) {
-            let option = code ^ lag.xor as usize;
-            chain[code][lag.distance as usize - 1][option / 64] |= 1 << (option % 64);
+        for (rank, lag) in itertools::iproduct!(0..usize::from(BLANK), between(1, LANES)) {
+            let option = rank ^ lag.xor as usize;
+            chain[rank][lag.distance as usize - 1][option / 64] |= 1 << (option % 64);
         }
         let distant = between(2 * SHARED_BATCH, usize::MAX);
         Self {
@@ -78,46 +79,46 @@ impl Plan {
             chain,
             near: between(1, GROUP).iter().copied().collect(),
             middle: between(GROUP, BATCH).iter().copied().collect(),
-            far: Far::new(between(BATCH, usize::MAX), kernel.has_shuffles()),
+            far: Far::new(between(BATCH, usize::MAX), backend.has_shuffles()),
             close: Far::new(between(BATCH, 2 * SHARED_BATCH), false),
-            distant: Far::new(distant, kernel.has_shuffles()),
+            distant: Far::new(distant, backend.has_shuffles()),
             distant_lags: distant.len(),
-            decode: [0, 1]
-                .map(|heap| std::array::from_fn(|code| space.common_value(code as u16, heap))),
+            values: [0, 1]
+                .map(|heap| std::array::from_fn(|rank| space.common_value(rank as u16, heap))),
         }
     }
 }
 
 impl Guesser {
-    /// Whether the codes of all values up to `max_value` are small enough.
+    /// Whether the ranks of all values up to `max_value` are small enough.
     pub(super) fn can_serve(space: Space, max_value: u16) -> bool {
         space.mask != 0 && space.mask < 2 * BLANK && max_value < 2 * BLANK
     }
 
     /// Forgets the guesses from `heap` on.
     pub(super) fn retract(&mut self, heap: u64) {
-        self.codes.truncate(heap.saturating_sub(self.base) as usize);
+        self.ranks.truncate(heap.saturating_sub(self.base) as usize);
     }
 
     /// Forgets the heaps before `heap`.
     pub(super) fn slide(&mut self, heap: u64) {
-        self.codes.drain(..self.codes.len().min((heap - self.base) as usize));
+        self.ranks.drain(..self.ranks.len().min((heap - self.base) as usize));
         self.base = heap;
     }
 
     /// The part that grows with the number of heaps.
     pub(super) fn storage(&mut self) -> &mut Vec<u16> {
-        &mut self.codes
+        &mut self.ranks
     }
 
     pub(super) fn bytes(&self) -> usize {
-        2 * self.codes.len()
+        2 * self.ranks.len()
     }
 
     /// Takes in the exact `values` of heaps `base` on, which reach back past the longest lag.
     pub(super) fn catch_up(
         &mut self,
-        kernel: Kernel,
+        backend: Backend,
         rare: &Rare,
         moves: &Moves,
         base: u64,
@@ -128,52 +129,52 @@ impl Guesser {
             *self = Self { base, words: 1, ..Self::default() };
         }
         if self.plan.as_ref().is_none_or(|plan| plan.rare_heaps != rare.heaps.len()) {
-            self.plan = Some(Plan::new(kernel, rare, moves));
+            self.plan = Some(Plan::new(backend, rare, moves));
         }
-        let known = self.codes.len().min(values.len());
-        self.codes.extend((base + known as u64..).zip(&values[known..]).map(|(heap, &value)| {
-            if space.is_rare(value, heap) { BLANK } else { space.code(value) }
+        let known = self.ranks.len().min(values.len());
+        self.ranks.extend((base + known as u64..).zip(&values[known..]).map(|(heap, &value)| {
+            if space.is_rare(value, heap) { BLANK } else { space.rank(value) }
         }));
-        // Planes cover only the codes that the marks have room for, so there must be room for all.
-        let largest = self.codes[known..].iter().map(|code| code % BLANK).max().unwrap_or(0);
+        // Planes cover only the ranks that the marks have room for, so there must be room for all.
+        let largest = self.ranks[known..].iter().map(|rank| rank % BLANK).max().unwrap_or(0);
         self.words = self.words.max(usize::from(largest) / 32 + 1);
     }
 
-    /// Guesses `count` more heaps, or fewer if the next one's code would be too large.
+    /// Guesses `count` more heaps, or fewer if the next one's rank would be too large.
     pub(super) fn guess(&mut self, tuning: &Tuning, count: usize, threads: usize) -> Vec<u16> {
         let Some(plan) = &self.plan else { return Vec::new() };
-        let start = self.codes.len();
-        while self.codes.len() < start + count {
+        let start = self.ranks.len();
+        while self.ranks.len() < start + count {
             // With two threads, the other one is verifying.
             let is_shared = threads > 2 && plan.distant_lags * self.words >= tuning.shared_marks;
-            let run = Run { kernel: tuning.kernel, plan, is_shared, end: start + count };
-            let codes = &mut self.codes;
+            let run = Run { backend: tuning.backend, plan, is_shared, end: start + count };
+            let ranks = &mut self.ranks;
             let is_done = match self.words {
-                1 => run.extend::<1, 1>(codes),
-                2 => run.extend::<2, 1>(codes),
-                3 => run.extend::<3, 2>(codes),
-                4 => run.extend::<4, 2>(codes),
-                5 => run.extend::<5, 3>(codes),
-                6 => run.extend::<6, 3>(codes),
-                _ => run.extend::<8, 4>(codes),
+                1 => run.extend::<1, 1>(ranks),
+                2 => run.extend::<2, 1>(ranks),
+                3 => run.extend::<3, 2>(ranks),
+                4 => run.extend::<4, 2>(ranks),
+                5 => run.extend::<5, 3>(ranks),
+                6 => run.extend::<6, 3>(ranks),
+                _ => run.extend::<8, 4>(ranks),
             };
             if is_done || self.words > 6 {
                 break;
             }
             self.words += 1;
         }
-        self.codes.truncate(start + count);
+        self.ranks.truncate(start + count);
         let parity = (self.base as usize + start) % 2;
-        let tables = [&plan.decode[parity], &plan.decode[1 - parity]];
-        let codes = self.codes[start..].iter().enumerate();
-        codes.map(|(i, &code)| tables[i % 2][usize::from(code as u8)]).collect()
+        let tables = [&plan.values[parity], &plan.values[1 - parity]];
+        let ranks = self.ranks[start..].iter().enumerate();
+        ranks.map(|(i, &rank)| tables[i % 2][usize::from(rank as u8)]).collect()
     }
 }
 
-/// Extends the codes with marks of `W` 32-bit words a heap, which are `Q` 64-bit words.
+/// Extends the ranks with marks of `W` 32-bit words a heap, which are `Q` 64-bit words.
 #[derive(Clone, Copy)]
 struct Run<'a> {
-    kernel: Kernel,
+    backend: Backend,
     plan: &'a Plan,
     /// Whether other threads mark the distant lags.
     is_shared: bool,
@@ -181,50 +182,50 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Adds codes up to `end` or a little beyond. False if it stopped at a code that needs more
+    /// Adds ranks up to `end` or a little beyond. False if it stopped at a rank that needs more
     /// words.
-    fn extend<const W: usize, const Q: usize>(self, codes: &mut Vec<u16>) -> bool {
+    fn extend<const W: usize, const Q: usize>(self, ranks: &mut Vec<u16>) -> bool {
         if self.is_shared {
-            return self.extend_together::<W, Q>(codes);
+            return self.extend_together::<W, Q>(ranks);
         }
-        let mut planes = self.plan.far.planes(codes, W);
-        while codes.len() < self.end {
+        let mut planes = self.plan.far.planes(ranks, W);
+        while ranks.len() < self.end {
             if !self.batch::<W, Q>(
-                codes,
+                ranks,
                 &self.plan.far,
                 &planes,
                 &mut [[[0; LANES]; W]; BATCH / LANES],
             ) {
                 return false;
             }
-            planes.follow(codes);
+            planes.follow(ranks);
         }
         true
     }
 
     /// One thread finishes a batch, while the others mark the distant lags of the next.
-    fn extend_together<const W: usize, const Q: usize>(self, codes: &mut Vec<u16>) -> bool {
+    fn extend_together<const W: usize, const Q: usize>(self, ranks: &mut Vec<u16>) -> bool {
         let Plan { close, distant, .. } = self.plan;
-        let mark_distant = |codes: &[u16], planes: &Planes, at: usize| {
+        let mark_distant = |ranks: &[u16], planes: &Planes, at: usize| {
             let mut marks = vec![[[0; LANES]; W]; SHARED_BATCH / LANES];
             marks.par_chunks_mut(STRIPE / LANES).enumerate().for_each(|(i, stripe)| {
-                distant.mark(self.kernel, codes, planes, at + i * STRIPE, stripe);
+                distant.mark(self.backend, ranks, planes, at + i * STRIPE, stripe);
             });
             marks
         };
-        let (mut planes, no_planes) = (distant.planes(codes, W), Planes::default());
-        let mut marks = mark_distant(codes, &planes, codes.len());
-        while codes.len() < self.end {
-            let (at, next) = (codes.len(), codes.len() + SHARED_BATCH);
-            let mut latest = codes[at - 2 * SHARED_BATCH..].to_vec();
+        let (mut planes, no_planes) = (distant.planes(ranks, W), Planes::default());
+        let mut marks = mark_distant(ranks, &planes, ranks.len());
+        while ranks.len() < self.end {
+            let (at, next) = (ranks.len(), ranks.len() + SHARED_BATCH);
+            let mut latest = ranks[at - 2 * SHARED_BATCH..].to_vec();
             let finish = |marks| self.batch::<W, Q>(&mut latest, close, &no_planes, marks);
             let is_whole;
             (is_whole, marks) = rayon::join(
                 || marks.chunks_mut(BATCH / LANES).all(finish),
-                || if next < self.end { mark_distant(codes, &planes, next) } else { Vec::new() },
+                || if next < self.end { mark_distant(ranks, &planes, next) } else { Vec::new() },
             );
-            codes.extend(&latest[2 * SHARED_BATCH..]);
-            planes.follow(codes);
+            ranks.extend(&latest[2 * SHARED_BATCH..]);
+            planes.follow(ranks);
             if !is_whole {
                 return false;
             }
@@ -234,25 +235,25 @@ impl Run<'_> {
 
     fn batch<const W: usize, const Q: usize>(
         self,
-        codes: &mut Vec<u16>,
+        ranks: &mut Vec<u16>,
         far: &Far,
         planes: &Planes,
         marks: &mut [[Word; W]],
     ) -> bool {
-        let Self { kernel, plan, .. } = self;
-        let mut at = codes.len();
+        let Self { backend, plan, .. } = self;
+        let mut at = ranks.len();
         // Near lags also read the heaps of their own block, and must find nothing there.
-        codes.resize(at + BATCH, BLANK);
-        far.mark(kernel, codes, planes, at, marks);
+        ranks.resize(at + BATCH, BLANK);
+        far.mark(backend, ranks, planes, at, marks);
         for group in marks.chunks_exact_mut(GROUP / LANES) {
-            kernel.mark(codes, at, &plan.middle, group);
+            backend.mark(ranks, at, &plan.middle, group);
             for block in group.chunks_exact_mut(1) {
-                kernel.mark(codes, at, &plan.near, block);
+                backend.mark(ranks, at, &plan.near, block);
                 let Some(settled) = settle::<W, Q>(&block[0], &plan.chain) else {
-                    codes.truncate(at);
+                    ranks.truncate(at);
                     return false;
                 };
-                codes[at..at + LANES].copy_from_slice(&settled);
+                ranks[at..at + LANES].copy_from_slice(&settled);
                 at += LANES;
             }
         }
@@ -271,17 +272,17 @@ fn settle<const W: usize, const Q: usize>(
     let mut options: [[u64; Q]; LANES] = std::array::from_fn(|lane| {
         std::array::from_fn(|q| word(2 * q, lane) | word(2 * q + 1, lane) << 32)
     });
-    let mut codes = [0; LANES];
+    let mut ranks = [0; LANES];
     for lane in 0..LANES {
         let full_above = |mex, &word: &u64| word.trailing_ones() + if word == !0 { mex } else { 0 };
         let mex = options[lane].iter().rev().fold(0, full_above) as usize;
         if mex >= 32 * W {
             return None;
         }
-        codes[lane] = mex as u16;
+        ranks[lane] = mex as u16;
         for (later, given) in options[lane + 1..].iter_mut().zip(&chain[mex]) {
             later.iter_mut().zip(given).for_each(|(word, more)| *word |= more);
         }
     }
-    Some(codes)
+    Some(ranks)
 }

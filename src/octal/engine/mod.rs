@@ -1,10 +1,10 @@
 //! Computes exact values, a stretch at a time, in whichever regime suits the game just now.
 
-mod afar;
 mod dense;
 mod far;
 mod guess;
 mod rare;
+mod recall;
 mod replay;
 mod store;
 mod sweep;
@@ -16,7 +16,7 @@ use super::Error;
 use super::game::{MAX_VALUE, Moves};
 use super::space::Space;
 use super::tuning::Tuning;
-use dense::{Dense, Position};
+use dense::{Dense, Past};
 use guess::Guesser;
 use rare::Rare;
 use store::Store;
@@ -47,7 +47,7 @@ const LARGE: usize = 1 << 20;
 pub(super) const LEAST_DEPTH: usize = witness::LOOKBACK;
 
 /// Why a step added no value.
-pub(super) enum Halt {
+pub(super) enum Stall {
     /// The next heap needs values that were forgotten. It may be a late rare heap.
     Forgotten,
     Failed(Error),
@@ -146,6 +146,10 @@ impl Engine {
         &self.store.recent
     }
 
+    pub(super) fn into_recent(self) -> Vec<u16> {
+        self.store.recent
+    }
+
     pub(super) fn bytes(&self) -> usize {
         let values = self.store.recent.len() + self.store.mirror.len();
         2 * values + self.guesser.bytes() + 8 * self.rare.heaps.len()
@@ -196,12 +200,12 @@ impl Engine {
         threads: usize,
         may_guess: bool,
         mut visit: impl FnMut(&[u16], usize) + Send,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Stall> {
         let start = self.end();
         if let Some(depth) = self.depth {
             self.slide(depth);
         } else if !self.make_room() {
-            return Err(Halt::Failed(Error::OutOfMemory { heap: start }));
+            return Err(Stall::Failed(Error::OutOfMemory { heap: start }));
         } else if self.rare.is_stale(self.store.recent.len()) {
             self.refit();
         }
@@ -209,7 +213,7 @@ impl Engine {
             return Ok(());
         }
         if self.depth.is_some() {
-            return Err(Halt::Forgotten);
+            return Err(Stall::Forgotten);
         }
         self.retract();
         let result = self.dense_step(limit, threads, may_guess);
@@ -249,14 +253,14 @@ impl Engine {
         visit: &mut (impl FnMut(&[u16], usize) + Send),
     ) -> bool {
         let (tuning, start) = (self.tuning, self.end());
-        let kernel = tuning.kernel;
+        let backend = tuning.backend;
         let calm = (start - self.rare.last()) as usize / GUESS_AHEAD;
         let lags = self.rare.heaps.len() * self.moves.split.len();
         let affordable = STEP_CYCLES / (LAG_CYCLES * lags).max(1);
         let size = (calm.min(affordable) / BLOCK * BLOCK).clamp(BLOCK, CHUNK);
         if self.pending.is_empty() {
             self.guesser.catch_up(
-                kernel,
+                backend,
                 &self.rare,
                 &self.moves,
                 self.store.base,
@@ -276,7 +280,7 @@ impl Engine {
                 .fold(self.max_value, u16::max)
         };
         let claim = Claim {
-            kernel,
+            backend,
             moves: &self.moves,
             space: self.rare.space,
             store,
@@ -303,14 +307,14 @@ impl Engine {
         exact > start
     }
 
-    fn position(&self) -> Position<'_> {
+    fn past(&self) -> Past<'_> {
         let Self { tuning, moves, store, rare, max_value, .. } = self;
-        Position { kernel: tuning.kernel, moves, store, rare, max_value: *max_value }
+        Past { backend: tuning.backend, moves, store, rare, max_value: *max_value }
     }
 
-    fn dense_step(&mut self, limit: u64, threads: usize, may_guess: bool) -> Result<(), Halt> {
+    fn dense_step(&mut self, limit: u64, threads: usize, may_guess: bool) -> Result<(), Stall> {
         let mut workers = std::mem::take(&mut self.dense);
-        let cost = workers[0].cost(self.position());
+        let cost = workers[0].cost(self.past());
         // Right after a lone rare heap, only the heaps that a move links to it need this regime.
         let is_calm =
             self.rare.from(self.end().saturating_sub(CALM_HEAPS)).len() < self.tuning.calm_rare;
@@ -339,27 +343,27 @@ impl Engine {
             self.store.reflect(self.end() + count as u64);
             result = match is_shared {
                 true => self.dense_batch(&mut workers, count),
-                false => self.push(workers[0].next_value(self.position())),
+                false => self.push(workers[0].next_value(self.past())),
             };
         }
         self.dense = workers;
         result
     }
 
-    fn dense_batch(&mut self, workers: &mut [Dense], count: usize) -> Result<(), Halt> {
+    fn dense_batch(&mut self, workers: &mut [Dense], count: usize) -> Result<(), Stall> {
         for (late, bound) in
-            dense::lower_bounds(workers, self.position(), count).into_iter().enumerate()
+            dense::lower_bounds(workers, self.past(), count).into_iter().enumerate()
         {
-            let at = self.position();
+            let at = self.past();
             let is_exact = !dense::is_late_option(at, late, bound);
             self.push(if is_exact { bound } else { workers[0].next_value(at) })?;
         }
         Ok(())
     }
 
-    fn push(&mut self, value: u16) -> Result<(), Halt> {
+    fn push(&mut self, value: u16) -> Result<(), Stall> {
         if value > MAX_VALUE {
-            return Err(Halt::Failed(Error::ValueTooLarge { heap: self.end() }));
+            return Err(Stall::Failed(Error::ValueTooLarge { heap: self.end() }));
         }
         self.rare.note(self.store.recent.len(), value);
         self.store.recent.push(value);

@@ -26,7 +26,7 @@ impl Engine {
     pub(in crate::octal) fn replay(&self, window: &[u16], end: u64) -> Replay {
         let mut guesser = Guesser::default();
         guesser.catch_up(
-            self.tuning.kernel,
+            self.tuning.backend,
             &self.rare,
             &self.moves,
             end - window.len() as u64,

@@ -1,7 +1,7 @@
 //! The values in memory: all of them, or the first ones and a window of the latest.
 
 use crate::octal::game::Moves;
-use crate::octal::kernel::Kernel;
+use crate::octal::kernel::Backend;
 
 #[derive(Clone, Default)]
 pub(super) struct Store {
@@ -41,7 +41,7 @@ impl Store {
     /// splits with both parts in memory are looked at.
     pub(super) fn scan(
         &self,
-        kernel: Kernel,
+        backend: Backend,
         moves: &Moves,
         total: u64,
         first: usize,
@@ -50,6 +50,6 @@ impl Store {
         let in_memory = (self.mirror.len() as u64 - 1).min(total - self.base);
         let last = moves.smaller_part(total).min(in_memory) as usize;
         let (larger, smaller) = (first <= last).then(|| self.splits(total, first, last))?;
-        Some(last - kernel.find_xor(larger, smaller, value)?)
+        Some(last - backend.find_xor(larger, smaller, value)?)
     }
 }

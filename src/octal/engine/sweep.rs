@@ -3,7 +3,7 @@
 //! A value that is found hands its slot to the next candidate, which then needs one full lap from
 //! wherever the sweep is. The least value to complete a lap is the answer.
 
-use crate::octal::kernel::{Kernel, TARGETS, Targets};
+use crate::octal::kernel::{Backend, TARGETS, Targets};
 
 /// A value that is not yet known to be an option.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ struct Slot {
 /// The candidates ascend, and end by repeating one that is absent and that no pair gives.
 #[inline]
 pub(super) fn sweep<'a>(
-    kernel: Kernel,
+    backend: Backend,
     splits: impl Iterator<Item = (&'a [u16], &'a [u16])> + Clone,
     mut candidates: impl FnMut() -> Candidate,
 ) -> (u32, Candidate) {
@@ -51,7 +51,7 @@ pub(super) fn sweep<'a>(
                 return (least.rank, least.candidate);
             }
             let start = larger.len().saturating_sub(least.deadline - travelled);
-            let found = kernel.find_any_xor(&larger[start..], &smaller[start..], &targets);
+            let found = backend.find_any_xor(&larger[start..], &smaller[start..], &targets);
             let rest = start + found.unwrap_or(0);
             travelled += larger.len() - rest;
             if found.is_some() {

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::store::Store;
 use crate::octal::game::{MAX_DIGITS, Moves};
-use crate::octal::kernel::{COVER_WORDS, Kernel};
+use crate::octal::kernel::{Backend, COVER_WORDS};
 use crate::octal::space::Space;
 
 /// Heaps that are covered at once, and the most that are verified at once.
@@ -20,7 +20,8 @@ pub(super) const BLOCK: usize = 64 * COVER_WORDS;
 pub(super) const CHUNK: usize = 32 * BLOCK;
 /// Witnesses are chosen among the first heaps: at first few, and more if those often fail.
 const CANDIDATES: (usize, usize) = (512, 8192);
-/// How far before a chunk the bitmaps start: past any witness, and a word more.
+/// How many heaps before a chunk the bitmaps start. That is further back than any witness reads,
+/// with a spare word for the bits that a shift brings in.
 pub(super) const LOOKBACK: usize = (CANDIDATES.1 + MAX_DIGITS).next_multiple_of(64) + 64;
 /// From this heap on, a witness is the strictly smaller part of its split.
 pub(super) const FIRST_HEAP: u64 = 2 * LOOKBACK as u64;
@@ -31,6 +32,17 @@ const SAMPLE: usize = 256;
 /// A value gets more witnesses while its scans cost more than about this many cycles a block.
 const TOLERATED_CYCLES: usize = 800;
 const MOST_WITNESSES: usize = 4000;
+/// The running mean of the cycles spent on scans is over about this many blocks.
+const MEAN_BLOCKS: usize = 16;
+/// A scan costs this many cycles to start, and then passes this many splits a cycle.
+const SCAN_START_CYCLES: usize = 60;
+const SCAN_SPEED: usize = 16;
+/// Scanning the heaps of one word costs as much as applying this many witnesses. A block in which
+/// more than `MOST_SCANNED_WORDS` words need the value always gets its witnesses.
+const WITNESSES_PER_SCAN: usize = 8;
+const MOST_SCANNED_WORDS: usize = 24;
+/// The candidates are doubled when more than one scan in so many must go past them.
+const MISS_WEIGHT: usize = 4;
 
 #[derive(Clone, Default)]
 pub(super) struct Verifier {
@@ -43,14 +55,14 @@ pub(super) struct Verifier {
 /// The witnesses for one value.
 #[derive(Clone, Default)]
 struct Cover {
-    /// As [`Kernel::cover`] wants them.
+    /// Where each witness reads in the bitmaps, in bytes, grouped by the bits left over.
     offsets: [Vec<u32>; 8],
     /// Each as the distance back, and the value wanted there.
     witnesses: Vec<(usize, u16)>,
     /// Uncovered heaps, and how many of them each candidate would cover, move by move.
     sample: Vec<u64>,
     votes: Vec<i16>,
-    /// Sixteen times a running mean of the cycles that a block spends on scans.
+    /// `MEAN_BLOCKS` times a running mean of the cycles that a block spends on scans.
     scan_cycles: usize,
     /// How often the candidates have been doubled, and how badly they have been failing since.
     doublings: u32,
@@ -59,7 +71,7 @@ struct Cover {
 
 #[derive(Clone, Copy)]
 pub(super) struct Claim<'a> {
-    pub(super) kernel: Kernel,
+    pub(super) backend: Backend,
     pub(super) moves: &'a Moves,
     pub(super) space: Space,
     /// Exact values, followed by the guesses.
@@ -129,7 +141,8 @@ impl Cover {
         start: u64,
         failure: &AtomicU64,
     ) {
-        // Blocks and words start at even offsets, so one pattern says where the value is rare.
+        // The value may be rare at even heaps, at odd ones, or at both. Every word starts an even
+        // number of heaps after `start`, so one pattern of bits serves them all.
         let lanes = |offset: u64| {
             if claim.space.is_rare(value, start + offset) {
                 0x5555_5555_5555_5555_u64 << offset
@@ -147,12 +160,14 @@ impl Cover {
             if first >= failure.load(Relaxed) {
                 return;
             }
-            self.scan_cycles -= self.scan_cycles / 16;
-            // A handful of scans is cheaper than applying the witnesses.
+            self.scan_cycles -= self.scan_cycles / MEAN_BLOCKS;
+            // The words that hold a heap whose guess is above this value, where it is rare.
             let needed = above.iter().filter(|&word| word & rare != 0).count();
-            let (covered, applied) = match 8 * needed > self.witnesses.len() || needed > 24 {
+            let witnesses_pay =
+                WITNESSES_PER_SCAN * needed > self.witnesses.len() || needed > MOST_SCANNED_WORDS;
+            let (covered, applied) = match witnesses_pay {
                 true => (
-                    claim.kernel.cover(&bitmap[block * BLOCK / 8..], &self.offsets),
+                    claim.backend.cover(&bitmap[block * BLOCK / 8..], &self.offsets),
                     Some(self.witnesses.len()),
                 ),
                 false => ([0; COVER_WORDS], None),
@@ -173,7 +188,7 @@ impl Cover {
 
     /// Whether `value` is an option of a heap that the first `applied` witnesses do not cover.
     fn confirm(&mut self, claim: Claim, value: u16, heap: u64, applied: Option<usize>) -> bool {
-        let Claim { kernel, moves, store, .. } = claim;
+        let Claim { backend, moves, store, .. } = claim;
         let back = |distance: usize| store.recent[store.index(heap) - distance];
         let untried = match applied {
             Some(applied) => &self.witnesses[applied..],
@@ -182,22 +197,28 @@ impl Cover {
         if untried.iter().any(|&(distance, wanted)| back(distance) == wanted) {
             return true;
         }
-        // A short look at every move first, as one of them may never give this value.
+        // The first few splits of every move are tried before all the splits of any, since some move
+        // may never give this value.
         let totals = moves.split.iter().map(|&taken| heap - taken as u64);
         let candidates = self.candidates();
         let near = totals.clone().enumerate().find_map(|(tried, total)| {
             let (larger, smaller) = store.splits(total, 1, candidates);
-            Some((tried + 1) * candidates - kernel.find_xor(larger, smaller, value)?)
+            Some((tried + 1) * candidates - backend.find_xor(larger, smaller, value)?)
         });
         let far = || {
-            totals.clone().find_map(|total| store.scan(kernel, moves, total, candidates + 1, value))
+            totals
+                .clone()
+                .find_map(|total| store.scan(backend, moves, total, candidates + 1, value))
         };
         let Some(passed) = near.or_else(far) else { return false };
-        self.scan_cycles += 60 + passed / 16;
-        if self.scan_cycles <= 16 * TOLERATED_CYCLES || self.witnesses.len() >= MOST_WITNESSES {
+        self.scan_cycles += SCAN_START_CYCLES + passed / SCAN_SPEED;
+        if self.scan_cycles <= MEAN_BLOCKS * TOLERATED_CYCLES
+            || self.witnesses.len() >= MOST_WITNESSES
+        {
             return true;
         }
-        self.misses = if near.is_some() { self.misses.saturating_sub(1) } else { self.misses + 4 };
+        self.misses =
+            if near.is_some() { self.misses.saturating_sub(1) } else { self.misses + MISS_WEIGHT };
         if self.misses > SAMPLE && candidates < CANDIDATES.1 {
             (self.doublings, self.misses) = (self.doublings + 1, 0);
             self.clear_sample();
@@ -234,7 +255,8 @@ impl Cover {
             }
             !is_covered
         });
-        // Had the winner covered nothing, its value might have no bitmap.
+        // The winner becomes a witness only if it covered some heap. Otherwise the value that it wants
+        // may never have occurred, and there would be no bitmap to read.
         if self.sample.len() < SAMPLE { self.add(distance, wanted) } else { self.clear_sample() }
     }
 
@@ -257,6 +279,6 @@ fn vote(votes: &mut [i16], claim: Claim, value: u16, heap: u64, step: i16) {
     let candidates = votes.len() / claim.moves.split.len();
     for (votes, &taken) in votes.chunks_mut(candidates).zip(&claim.moves.split) {
         let (larger, smaller) = claim.store.splits(heap - taken as u64, 1, candidates);
-        claim.kernel.count_xor(larger, smaller, value, step, votes);
+        claim.backend.count_xor(larger, smaller, value, step, votes);
     }
 }

@@ -5,26 +5,19 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::{COVER_WORDS, LANES, Lags, STRIPE, Targets, Word, portable};
-
-/// Proof that the CPU has AVX2: only `detect` makes one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Avx2(());
+use crate::simd::Avx2;
 
 impl Avx2 {
-    pub(super) fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
-    }
-
     #[inline]
     pub(super) fn mark<const W: usize>(
         self,
-        codes: &[u16],
+        ranks: &[u16],
         at: usize,
         lags: &Lags,
         blocks: &mut [[Word; W]],
     ) {
         // SAFETY: `self` proves AVX2.
-        unsafe { mark(codes, at, lags, blocks) }
+        unsafe { mark(ranks, at, lags, blocks) }
     }
 
     #[inline]
@@ -70,28 +63,28 @@ impl Avx2 {
 }
 
 #[target_feature(enable = "avx2")]
-fn mark<const W: usize>(codes: &[u16], at: usize, lags: &Lags, blocks: &mut [[Word; W]]) {
+fn mark<const W: usize>(ranks: &[u16], at: usize, lags: &Lags, blocks: &mut [[Word; W]]) {
     // As many blocks at once as the registers hold, to share the work of reading a lag.
     let grouped = match W {
-        1 | 2 => mark_groups::<W, 4>(codes, at, lags, blocks),
-        3 | 4 => mark_groups::<W, 2>(codes, at, lags, blocks),
+        1 | 2 => mark_groups::<W, 4>(ranks, at, lags, blocks),
+        3 | 4 => mark_groups::<W, 2>(ranks, at, lags, blocks),
         _ => 0,
     };
-    mark_groups::<W, 1>(codes, at + LANES * grouped, lags, &mut blocks[grouped..]);
+    mark_groups::<W, 1>(ranks, at + LANES * grouped, lags, &mut blocks[grouped..]);
 }
 
 /// Marks whole groups of `B` blocks, and returns how many blocks that was.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn mark_groups<const W: usize, const B: usize>(
-    codes: &[u16],
+    ranks: &[u16],
     at: usize,
     lags: &Lags,
     blocks: &mut [[Word; W]],
 ) -> usize {
     let groups = blocks.as_chunks_mut::<B>().0;
     let (least, most) = (lags.nearest, lags.reach);
-    assert!(most <= at && at + groups.len() * B * LANES <= codes.len().saturating_add(least));
+    assert!(most <= at && at + groups.len() * B * LANES <= ranks.len().saturating_add(least));
     let one = _mm256_set1_epi32(1);
     for (index, group) in groups.iter_mut().enumerate() {
         let mut words = group.map(|block| block.map(cast::<Word, __m256i>));
@@ -100,8 +93,8 @@ fn mark_groups<const W: usize, const B: usize>(
             for (block, words) in words.iter_mut().enumerate() {
                 let start = at + (index * B + block) * LANES - lag.distance as usize;
                 // SAFETY: every distance is between `least` and `most`, so by the assertion the
-                // eight codes from `start` are inside `codes`.
-                let source = unsafe { _mm_loadu_si128(codes.as_ptr().add(start).cast()) };
+                // eight ranks from `start` are inside `ranks`.
+                let source = unsafe { _mm_loadu_si128(ranks.as_ptr().add(start).cast()) };
                 let options = _mm256_xor_si256(_mm256_cvtepu16_epi32(source), xor);
                 for (w, word) in words.iter_mut().enumerate() {
                     // A shift by 32 or more gives zero, which sorts the options into their words.
@@ -115,12 +108,12 @@ fn mark_groups<const W: usize, const B: usize>(
     groups.len() * B
 }
 
-/// `ONE_HOT[xor][i][code]` has bit j set when `code` ^ `xor` is 8 i + j.
+/// `ONE_HOT[xor][i][rank]` has bit j set when `rank` ^ `xor` is 8 i + j.
 pub(super) static ONE_HOT: [[[u8; 16]; 2]; 16] = {
     let (mut tables, mut pair) = ([[[0; 16]; 2]; 16], 0);
     while pair < 256 {
-        let (xor, code) = (pair / 16, pair % 16);
-        tables[xor][(code ^ xor) / 8][code] = 1 << ((code ^ xor) % 8);
+        let (xor, rank) = (pair / 16, pair % 16);
+        tables[xor][(rank ^ xor) / 8][rank] = 1 << ((rank ^ xor) % 8);
         pair += 1;
     }
     tables
@@ -141,9 +134,9 @@ fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2
                 let start = at - lag.distance as usize + 32 * i;
                 // SAFETY: every distance is between `nearest` and `reach`, so by the assertion the
                 // 32 bytes from `start` are inside `plane`.
-                let codes = unsafe { _mm256_loadu_si256(plane.as_ptr().add(start).cast()) };
-                low[i] = _mm256_or_si256(low[i], _mm256_shuffle_epi8(to_low, codes));
-                high[i] = _mm256_or_si256(high[i], _mm256_shuffle_epi8(to_high, codes));
+                let ranks = unsafe { _mm256_loadu_si256(plane.as_ptr().add(start).cast()) };
+                low[i] = _mm256_or_si256(low[i], _mm256_shuffle_epi8(to_low, ranks));
+                high[i] = _mm256_or_si256(high[i], _mm256_shuffle_epi8(to_high, ranks));
             }
         }
         (*low_bytes, *high_bytes) = (cast(low), cast(high));

@@ -2,31 +2,14 @@
 //! are those of AVX2, which `Avx512` dereferences to.
 
 use std::arch::x86_64::*;
-use std::ops::Deref;
 
 use bytemuck::cast;
 
-use super::avx2::{Avx2, ONE_HOT};
+use super::avx2::ONE_HOT;
 use super::{COVER_WORDS, Lags, STRIPE, portable};
-
-/// Proof that the CPU has AVX-512 with byte permutes: only `detect` makes one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Avx512(Avx2);
-
-impl Deref for Avx512 {
-    type Target = Avx2;
-
-    fn deref(&self) -> &Avx2 {
-        &self.0
-    }
-}
+use crate::simd::Avx512;
 
 impl Avx512 {
-    pub(super) fn detect() -> Option<Self> {
-        let has_it = is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi");
-        Avx2::detect().filter(|_| has_it).map(Self)
-    }
-
     #[inline]
     pub(super) fn mark_plane(
         self,
@@ -63,10 +46,10 @@ fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2
     for lag in &lags.lags {
         let tables = &ONE_HOT[lag.xor as usize % 16];
         let [to_low, to_high] = [0, 1].map(|i| _mm512_broadcast_i32x4(cast(tables[i])));
-        let codes = plane[at - lag.distance as usize..][..STRIPE].as_chunks::<64>().0;
+        let ranks = plane[at - lag.distance as usize..][..STRIPE].as_chunks::<64>().0;
         for i in 0..STRIPE / 64 {
-            low[i] = _mm512_or_si512(low[i], _mm512_shuffle_epi8(to_low, cast(codes[i])));
-            high[i] = _mm512_or_si512(high[i], _mm512_shuffle_epi8(to_high, cast(codes[i])));
+            low[i] = _mm512_or_si512(low[i], _mm512_shuffle_epi8(to_low, cast(ranks[i])));
+            high[i] = _mm512_or_si512(high[i], _mm512_shuffle_epi8(to_high, cast(ranks[i])));
         }
     }
     *marks = [cast(low), cast(high)];

@@ -1,4 +1,4 @@
-//! The inner loops, for any CPU and for AVX2, and some for AVX-512, chosen at run time.
+//! The *kernels*: the engine's inner loops, each with a version for every back end.
 
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
@@ -8,36 +8,25 @@ mod avx2;
 mod avx512;
 mod portable;
 
+pub use crate::simd::Backend;
+
 /// Heaps that share a vector.
 pub const LANES: usize = 8;
-/// Codes are below this. It is itself the code of a heap that offers no common option.
+/// Ranks are below this. It is itself the rank of a heap that offers no common option.
 pub const BLANK: u16 = 256;
-/// Heaps that [`Kernel::mark_plane`] marks at once.
+/// Heaps that [`Backend::mark_plane`] marks at once.
 pub const STRIPE: usize = 256;
 /// The values in a set of [`Targets`].
 pub const TARGETS: usize = 8;
-/// The words of a bitmap that [`Kernel::cover`] makes at once.
+/// The words of a bitmap that [`Backend::cover`] makes at once.
 pub const COVER_WORDS: usize = 31;
 
-/// Thirty-two codes, as one bit each, for each of eight heaps.
+/// Thirty-two ranks, as one bit each, for each of eight heaps.
 pub type Word = [u32; LANES];
 
-/// A set of instructions. Every kernel gives the same results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kernel(Backend);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Backend {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(avx512::Avx512),
-}
-
 macro_rules! dispatch {
-    ($kernel:expr, $function:ident $(::<$size:ident>)? ($($argument:expr),*)) => {
-        match $kernel.0 {
+    ($backend:expr, $function:ident $(::<$size:ident>)? ($($argument:expr),*)) => {
+        match $backend {
             Backend::Portable => portable::$function$(::<$size>)?($($argument),*),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(avx2) => avx2.$function$(::<$size>)?($($argument),*),
@@ -47,12 +36,12 @@ macro_rules! dispatch {
     };
 }
 
-/// A heap has the option `xor` ^ (the code of the heap `distance` before it).
+/// A heap has the option `xor` ^ (the rank of the heap `distance` before it).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lag {
     /// How far back the other heap is.
     pub distance: u32,
-    /// A code below [`BLANK`].
+    /// A rank below [`BLANK`].
     pub xor: u32,
 }
 
@@ -126,58 +115,27 @@ impl Targets {
     }
 }
 
-impl Kernel {
-    /// The kernel that runs on any CPU.
-    pub const PORTABLE: Self = Self(Backend::Portable);
-
-    /// The kernels that this CPU can run, the fastest last.
-    pub fn available() -> Vec<Self> {
-        #[cfg(target_arch = "x86_64")]
-        let vectors = [
-            avx2::Avx2::detect().map(Backend::Avx2),
-            avx512::Avx512::detect().map(Backend::Avx512),
-        ];
-        #[cfg(not(target_arch = "x86_64"))]
-        let vectors = [None];
-        [Backend::Portable].into_iter().chain(vectors.into_iter().flatten()).map(Self).collect()
-    }
-
-    /// The fastest kernel that this CPU can run.
-    pub fn fastest() -> Self {
-        Self::available().pop().unwrap_or(Self::PORTABLE)
-    }
-
-    /// What `--kernel` calls it.
-    pub fn name(self) -> &'static str {
-        match self.0 {
-            Backend::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx512(_) => "avx512",
-        }
-    }
-
-    /// Adds the options that `lags` give to the heaps from `codes[at]` on, eight heaps a block.
+impl Backend {
+    /// Adds the options that `lags` give to the heaps from `ranks[at]` on, eight heaps a block.
     /// Options of 32 `W` and above are left out.
     #[inline]
     pub fn mark<const W: usize>(
         self,
-        codes: &[u16],
+        ranks: &[u16],
         at: usize,
         lags: &Lags,
         blocks: &mut [[Word; W]],
     ) {
-        dispatch!(self, mark::<W>(codes, at, lags, blocks));
+        dispatch!(self, mark::<W>(ranks, at, lags, blocks));
     }
 
-    /// Whether [`Kernel::mark_plane`] is the faster way to mark.
+    /// Whether [`Backend::mark_plane`] is the faster way to mark.
     pub fn has_shuffles(self) -> bool {
-        self != Self::PORTABLE
+        self != Self::Portable
     }
 
-    /// Like [`Kernel::mark`], for the heaps from `plane[at]` on and the low four bits of codes.
-    /// A byte of the plane is such a code, or 0x80 for none. Option 8 i + j is bit j of `marks[i]`.
+    /// Like [`Backend::mark`], for the heaps from `plane[at]` on and the low four bits of ranks.
+    /// A byte of the plane is such a rank, or 0x80 for none. Option 8 i + j is bit j of `marks[i]`.
     #[inline]
     pub fn mark_plane(self, plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
         dispatch!(self, mark_plane(plane, at, lags, marks));
@@ -216,20 +174,20 @@ mod tests {
 
     use super::*;
 
-    fn check_mark<const W: usize>(codes: &[u16], lags: &[Lag], blocks: usize) {
+    fn check_mark<const W: usize>(ranks: &[u16], lags: &[Lag], blocks: usize) {
         let mut expected = vec![[[0; LANES]; W]; blocks];
         for (heap, lag) in itertools::iproduct!(0..LANES * blocks, lags) {
-            let option = (codes[100 + heap - lag.distance as usize] as u32 ^ lag.xor) as usize;
+            let option = (ranks[100 + heap - lag.distance as usize] as u32 ^ lag.xor) as usize;
             if option < 32 * W {
                 expected[heap / LANES][option / 32][heap % LANES] |= 1 << (option % 32);
             }
         }
-        for kernel in Kernel::available() {
+        for backend in Backend::available() {
             let mut marks = vec![[[0; LANES]; W]; blocks];
             let (first, second) = lags.split_at(lags.len() / 2);
-            kernel.mark(codes, 100, &first.iter().copied().collect(), &mut marks);
-            kernel.mark(codes, 100, &second.iter().copied().collect(), &mut marks);
-            assert_eq!(marks, expected, "{kernel:?}");
+            backend.mark(ranks, 100, &first.iter().copied().collect(), &mut marks);
+            backend.mark(ranks, 100, &second.iter().copied().collect(), &mut marks);
+            assert_eq!(marks, expected, "{backend:?}");
         }
     }
 
@@ -238,16 +196,16 @@ mod tests {
 
         #[test]
         fn mark_gives_every_option(
-            codes in vec(prop_oneof![0..40u16, 0..BLANK, Just(BLANK)], 200),
+            ranks in vec(prop_oneof![0..40u16, 0..BLANK, Just(BLANK)], 200),
             lags in vec((1..=100u32, prop_oneof![0..32u32, 0..256u32]), 0..30),
             blocks in 0..12usize,
         ) {
             let lags: Vec<_> = lags.iter().map(|&(distance, xor)| Lag { distance, xor }).collect();
-            check_mark::<1>(&codes, &lags, blocks);
-            check_mark::<2>(&codes, &lags, blocks);
-            check_mark::<3>(&codes, &lags, blocks);
-            check_mark::<5>(&codes, &lags, blocks);
-            check_mark::<8>(&codes, &lags, blocks);
+            check_mark::<1>(&ranks, &lags, blocks);
+            check_mark::<2>(&ranks, &lags, blocks);
+            check_mark::<3>(&ranks, &lags, blocks);
+            check_mark::<5>(&ranks, &lags, blocks);
+            check_mark::<8>(&ranks, &lags, blocks);
         }
 
         #[test]
@@ -257,13 +215,13 @@ mod tests {
         ) {
             let options = |heap: usize| {
                 let sources = lags.iter().map(|&(distance, xor)| (plane[100 + heap - distance as usize], xor));
-                sources.filter(|&(code, _)| code < 16).fold(0u16, |set, (code, xor)| set | 1 << (u32::from(code) ^ xor & 15))
+                sources.filter(|&(rank, _)| rank < 16).fold(0u16, |set, (rank, xor)| set | 1 << (u32::from(rank) ^ xor & 15))
             };
             let expected = [0, 1].map(|byte| std::array::from_fn(|heap| options(heap).to_le_bytes()[byte]));
-            for kernel in Kernel::available() {
+            for backend in Backend::available() {
                 let mut marks = [[0; STRIPE]; 2];
                 for some in lags.chunks(5) {
-                    kernel.mark_plane(&plane, 100, &some.iter().map(|&(distance, xor)| Lag { distance, xor }).collect(), &mut marks);
+                    backend.mark_plane(&plane, 100, &some.iter().map(|&(distance, xor)| Lag { distance, xor }).collect(), &mut marks);
                 }
                 prop_assert_eq!(marks, expected);
             }
@@ -272,11 +230,11 @@ mod tests {
         #[test]
         fn scans_see_every_match(pairs in vec((0..128u16, 0..128u16), 0..400), high: u16) {
             let (a, b): (Vec<_>, Vec<_>) = pairs.iter().map(|&(a, b)| (a ^ high, b)).unzip();
-            for (kernel, low) in itertools::iproduct!(Kernel::available(), 0..128) {
+            for (backend, low) in itertools::iproduct!(Backend::available(), 0..128) {
                 let is_match = |&(a, b): &(u16, u16)| a ^ b == low;
-                prop_assert_eq!(kernel.find_xor(&a, &b, low ^ high), pairs.iter().rposition(is_match));
+                prop_assert_eq!(backend.find_xor(&a, &b, low ^ high), pairs.iter().rposition(is_match));
                 let mut counts = vec![1; pairs.len()];
-                kernel.count_xor(&a, &b, low ^ high, -1, &mut counts);
+                backend.count_xor(&a, &b, low ^ high, -1, &mut counts);
                 prop_assert!(counts.iter().map(|&count| count == 0).eq(pairs.iter().map(is_match)));
             }
         }
@@ -292,8 +250,8 @@ mod tests {
             // This one agrees with possible options in its three lowest digits only.
             targets.set(stray, targets.values[stray] ^ 0x9000);
             let expected = a.iter().zip(&b).rposition(|(a, b)| targets.values.contains(&(a ^ b)));
-            for kernel in Kernel::available() {
-                prop_assert_eq!(kernel.find_any_xor(&a, &b, &targets), expected);
+            for backend in Backend::available() {
+                prop_assert_eq!(backend.find_any_xor(&a, &b, &targets), expected);
             }
         }
 
@@ -311,8 +269,8 @@ mod tests {
                     expected[bit / 64] |= u64::from(bitmap[source / 8] >> (source % 8) & 1) << (bit % 64);
                 }
             }
-            for kernel in Kernel::available() {
-                prop_assert_eq!(kernel.cover(&bitmap, &offsets), expected);
+            for backend in Backend::available() {
+                prop_assert_eq!(backend.cover(&bitmap, &offsets), expected);
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::{BLANK, COVER_WORDS, LANES, Lags, STRIPE, Targets, Word};
 
 pub(super) fn mark<const W: usize>(
-    codes: &[u16],
+    ranks: &[u16],
     at: usize,
     lags: &Lags,
     blocks: &mut [[Word; W]],
@@ -11,7 +11,7 @@ pub(super) fn mark<const W: usize>(
     const OPTIONS: usize = 2 * BLANK as usize;
     for (block, at) in blocks.iter_mut().zip((at..).step_by(LANES)) {
         let sources =
-            lags.lags.iter().map(|lag| (&codes[at - lag.distance as usize..][..LANES], lag.xor));
+            lags.lags.iter().map(|lag| (&ranks[at - lag.distance as usize..][..LANES], lag.xor));
         if W == 1 {
             static BITS: [u32; OPTIONS] = {
                 let (mut bits, mut option) = ([0; OPTIONS], 0);
@@ -22,9 +22,9 @@ pub(super) fn mark<const W: usize>(
                 bits
             };
             let mut word = block[0];
-            for (codes, xor) in sources {
+            for (ranks, xor) in sources {
                 for lane in 0..LANES {
-                    word[lane] |= BITS[(usize::from(codes[lane]) ^ xor as usize) % OPTIONS];
+                    word[lane] |= BITS[(usize::from(ranks[lane]) ^ xor as usize) % OPTIONS];
                 }
             }
             block[0] = word;
@@ -33,9 +33,9 @@ pub(super) fn mark<const W: usize>(
         // Blanks and large options land in words that are then ignored.
         let mut words = [[0u32; LANES]; OPTIONS / 32];
         words[..W].copy_from_slice(block);
-        for (codes, xor) in sources {
+        for (ranks, xor) in sources {
             for lane in 0..LANES {
-                let option = (usize::from(codes[lane]) ^ xor as usize) % OPTIONS;
+                let option = (usize::from(ranks[lane]) ^ xor as usize) % OPTIONS;
                 words[option / 32][lane] |= 1 << (option % 32);
             }
         }
@@ -45,9 +45,9 @@ pub(super) fn mark<const W: usize>(
 
 pub(super) fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
     for lag in &lags.lags {
-        let codes = plane[at - lag.distance as usize..][..STRIPE].iter().enumerate();
-        for (heap, code) in codes.filter(|&(_, &code)| code < 16) {
-            let option = usize::from(code ^ lag.xor as u8 & 15);
+        let ranks = plane[at - lag.distance as usize..][..STRIPE].iter().enumerate();
+        for (heap, rank) in ranks.filter(|&(_, &rank)| rank < 16) {
+            let option = usize::from(rank ^ lag.xor as u8 & 15);
             marks[option / 8][heap] |= 1 << (option % 8);
         }
     }

@@ -1,13 +1,19 @@
-//! Every regime of the engine, on every kernel, against the definition.
+//! Every regime of the engine, on every back end, against the definition.
 
 use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 
-use super::census::{Classes, Roster};
-use super::kernel::Kernel;
+use super::census::{Class, Member};
+use super::kernel::Backend;
+use super::sequence::Sequence;
+use super::space::Space;
+use super::summary::Summary;
+use super::tally::Tally;
+use super::tuning::Tuning;
 use super::*;
 
-mod tuning;
+mod forced;
+mod restart;
 
 fn game(name: &str) -> Game {
     name.parse().unwrap()
@@ -55,8 +61,8 @@ fn assert_same(name: &str, found: &[u16], expected: &[u16]) {
     assert_eq!(found.iter().zip(expected).position(|(a, b)| a != b), None, "{name}");
 }
 
-fn forgetful(kernel: Kernel) -> Tuning {
-    Tuning { kernel, kept: 0, warm_up: 0, ..Tuning::default() }
+fn forgetful(backend: Backend) -> Tuning {
+    Tuning { backend, kept: 0, warm_up: 0, ..Tuning::default() }
 }
 
 #[test]
@@ -76,8 +82,8 @@ fn every_regime_gives_the_defined_values() {
         "0.30303",
     ] {
         let expected = plain(&game(name), 40_000);
-        for (kernel, threads) in iproduct!(Kernel::available(), [1, 3]) {
-            let (values, _) = run(&game(name), forgetful(kernel), 40_000, threads, threads > 1);
+        for (backend, threads) in iproduct!(Backend::available(), [1, 3]) {
+            let (values, _) = run(&game(name), forgetful(backend), 40_000, threads, threads > 1);
             assert_same(name, &values, &expected);
         }
     }
@@ -102,7 +108,7 @@ fn long_runs_satisfy_the_definition_at_sampled_heaps() {
 fn a_rare_heap_after_forgetting_is_exact() {
     // Its last rare heap comes long after the others.
     let (game, late, end) = (game("0.3154"), 88_232, 150_000);
-    let mut sequence = Sequence::new(&game, forgetful(Kernel::fastest()));
+    let mut sequence = Sequence::new(&game, forgetful(Backend::fastest()));
     let (mut values, mut restarted) = (Vec::new(), false);
     while sequence.known() < end {
         sequence.step(end, 1, |_, stretch| values.extend(stretch)).unwrap();
@@ -110,7 +116,7 @@ fn a_rare_heap_after_forgetting_is_exact() {
     }
     assert!(restarted);
     assert_same("whole", &values, &run(&game, Tuning::default(), end, 1, false).0);
-    assert_same("resumed", &values, &run(&game, forgetful(Kernel::fastest()), end, 2, true).0);
+    assert_same("resumed", &values, &run(&game, forgetful(Backend::fastest()), end, 2, true).0);
     let wide = values.iter().map(|&value| u32::from(value)).collect_vec();
     for heap in late - 50..late + 50 {
         assert_eq!(definition::next_value(&game, &wide[..heap]), wide[heap]);
@@ -124,14 +130,14 @@ fn a_new_power_of_two_needs_no_second_start() {
         let game = game(name);
         let (whole, _) = run(&game, Tuning::default(), end, 1, false);
         assert!(whole.iter().position(|&value| value == 64) > Some(100_000));
-        let mut sequence = Sequence::new(&game, forgetful(Kernel::fastest()));
+        let mut sequence = Sequence::new(&game, forgetful(Backend::fastest()));
         while sequence.known() < end {
             sequence.step(end, 1, |_, _| ()).unwrap();
             assert_eq!(sequence.known(), sequence.shown(), "{name} started again");
         }
         assert!(sequence.all_values().is_none());
         assert_same("replayed", &sequence.values(0).collect_vec(), &whole);
-        assert_same("resumed", &run(&game, forgetful(Kernel::fastest()), end, 2, true).0, &whole);
+        assert_same("resumed", &run(&game, forgetful(Backend::fastest()), end, 2, true).0, &whole);
     }
 }
 
@@ -144,8 +150,8 @@ fn forgetting_changes_no_period_summary_or_value() {
         let end = game.proof_heap(period) + 1;
         let (values, whole) = run(&game, Tuning::default(), end, 1, false);
         assert_eq!(whole.period(), Some(period));
-        assert_eq!(run(&game, forgetful(Kernel::fastest()), end - 1, 1, false).1.period(), None);
-        let (shown, bounded) = run(&game, forgetful(Kernel::fastest()), end, 2, true);
+        assert_eq!(run(&game, forgetful(Backend::fastest()), end - 1, 1, false).1.period(), None);
+        let (shown, bounded) = run(&game, forgetful(Backend::fastest()), end, 2, true);
         assert!(bounded.all_values().is_none(), "{name}");
         assert_eq!(bounded.period(), Some(period));
         assert_same(name, &shown, &values);
@@ -192,13 +198,13 @@ proptest! {
 
     #[test]
     fn a_class_gives_each_code_its_own_finding(code in "[04]\\.0{0,2}[0-7]{1,3}", max_heap in 0..60u64) {
-        let classes = Classes::new(Roster::Listed(vec![game(&code)])).unwrap();
-        let class = classes.iter().next().unwrap();
+        let (standard, shift) = game(&code).standard_form();
+        let class = Class { standard, members: vec![Member { number: 0, game: game(&code), shift }] };
         let mut sequence = Sequence::new(&class.standard, Tuning::default());
         while sequence.known() < class.horizon(max_heap) && sequence.period().is_none() {
             sequence.step(class.horizon(max_heap), 1, |_, _| ()).unwrap();
         }
-        let finding = class.findings(&sequence, max_heap)[0];
+        let finding = class.members[0].finding(&sequence, max_heap);
         let period = Solution::new(&game(&code), max_heap).unwrap().period();
         let heaps = period.map_or(max_heap + 1, |p| p.preperiod + p.period);
         prop_assert_eq!((finding.period, finding.summary), (period, Summary::of(&plain(&game(&code), heaps))));
@@ -241,8 +247,8 @@ proptest! {
     #[test]
     fn any_code_has_its_defined_values_past_the_dense_start(code in "[04]\\.[0-7]{3,4}") {
         let expected = plain(&game(&code), 20_000);
-        for kernel in Kernel::available() {
-            assert_same(&code, &run(&game(&code), forgetful(kernel), 20_000, 2, false).0, &expected);
+        for backend in Backend::available() {
+            assert_same(&code, &run(&game(&code), forgetful(backend), 20_000, 2, false).0, &expected);
         }
     }
 }

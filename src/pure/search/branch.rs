@@ -6,8 +6,8 @@
 use super::node::Node;
 use super::relaxation::Relaxation;
 use super::sets::{Sets, members};
-use crate::pure::lanes::Lanes;
 use crate::pure::relabelling::SMALL;
+use crate::simd::lanes::Lanes;
 
 const SMALL_VALUES: u64 = (1 << SMALL) - 1;
 

@@ -7,7 +7,7 @@ use super::Technique;
 use super::node::Node;
 use super::propagate::Propagator;
 use super::sets::members;
-use crate::pure::lanes::Lanes;
+use crate::simd::lanes::Lanes;
 
 impl<const PLANES: usize, const DEMANDED: usize> Propagator<PLANES, DEMANDED> {
     /// Closes the open positions among `fixed`, the lanes with a single value.

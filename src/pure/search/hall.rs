@@ -8,7 +8,7 @@ use super::Technique;
 use super::cover::Supply;
 use super::propagate::Propagator;
 use super::sets::{Sets, members};
-use crate::pure::lanes::Lanes;
+use crate::simd::lanes::Lanes;
 
 impl<const PLANES: usize, const DEMANDED: usize> Propagator<PLANES, DEMANDED> {
     /// Narrows `domains`, which lie within `supplied`, the domains that `supply` was found from.

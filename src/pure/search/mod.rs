@@ -21,7 +21,8 @@ mod tree;
 
 use std::sync::atomic::AtomicBool;
 
-use super::{Unit, is_pure_period, lanes, orbit};
+use super::{Unit, is_pure_period, orbit};
+use crate::simd::Backend;
 pub use technique::Technique;
 use tree::Tree;
 
@@ -62,11 +63,7 @@ impl Search {
 
     /// Not generic, so that the tree is compiled once, in this crate.
     fn walk(self, tree: Tree<'_>) -> Result<(), Stopped> {
-        if self.uses(Technique::Simd) {
-            lanes::run_fastest(tree)
-        } else {
-            lanes::run_portably(tree)
-        }
+        if self.uses(Technique::Simd) { Backend::fastest() } else { Backend::Portable }.run(tree)
     }
 
     #[inline(always)]

@@ -11,7 +11,8 @@ pub(super) struct Node<L, const PLANES: usize> {
     pub options: Sets<L, PLANES>,
     /// A bit for each position whose value is unknown, or not yet entered in `options`.
     pub open: u64,
-    /// The relabellings that are still symmetries here are those that fix this.
+    /// The values that the decisions so far pin down. A relabelling that fixes them all still maps
+    /// the solutions below this node to one another.
     pub span: Span,
     /// A bit for each multiplier that may yet map the sequence to a greater one.
     pub rivals: u64,

@@ -5,7 +5,8 @@ use proptest::prelude::*;
 
 use super::ring::{Mirror, Ring};
 use super::sets::{Relation, Sets, members};
-use crate::pure::lanes::{self, Kernel, Lanes, MAX_LANES};
+use crate::simd::Backend;
+use crate::simd::lanes::{Lanes, MAX_LANES, Routine};
 
 #[derive(Clone, Debug)]
 struct Case {
@@ -14,7 +15,7 @@ struct Case {
     position: usize,
 }
 
-impl Kernel for Case {
+impl Routine for Case {
     type Output = ();
 
     fn run<Short: Lanes, Long: Lanes>(self) {
@@ -82,7 +83,6 @@ proptest! {
         position in 0..MAX_LANES,
     ) {
         let case = Case { sets, other, position };
-        lanes::run_portably(case.clone());
-        lanes::run_fastest(case);
+        Backend::available().into_iter().for_each(|backend| backend.run(case.clone()));
     }
 }

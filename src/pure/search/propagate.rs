@@ -5,7 +5,7 @@ use super::node::{Conflict, Node};
 use super::relaxation::Relaxation;
 use super::ring::{Mirror, Ring};
 use super::sets::{Relation, Sets};
-use crate::pure::lanes::{Lanes, MAX_LANES};
+use crate::simd::lanes::{Lanes, MAX_LANES};
 
 /// Narrows domains. Values fit in `PLANES` planes, and the options they demand in `DEMANDED`.
 pub(super) struct Propagator<const PLANES: usize, const DEMANDED: usize> {

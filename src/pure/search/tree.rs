@@ -10,8 +10,8 @@ use super::ring::Ring;
 use super::sets::Sets;
 use super::{Search, Stopped, Technique, leader};
 use crate::pure::Unit;
-use crate::pure::lanes::{Kernel, Lanes};
 use crate::pure::relabelling::Relabelling;
+use crate::simd::lanes::{Lanes, Routine};
 
 pub(super) struct Tree<'a> {
     search: Search,
@@ -23,7 +23,7 @@ pub(super) struct Tree<'a> {
     propose: &'a mut dyn FnMut(&[u64]),
 }
 
-impl Kernel for Tree<'_> {
+impl Routine for Tree<'_> {
     type Output = Result<(), Stopped>;
 
     /// Picks the narrowest vectors that hold the unit.

@@ -10,8 +10,14 @@ use crate::pure::relabelling::SMALL;
 /// Deep enough for many even shards, and no deeper, because a fixed order slows the search. A
 /// greater anchor leaves the peak fewer places, and so needs fewer units.
 pub(super) fn depth(length: usize, peak: Peak, anchor: usize) -> usize {
-    let most_prefixes = (1 << length.saturating_sub(8).min(18)) / anchor;
-    let deepest = ((length - 1) / 3).min(10);
+    // Labels depend on these, so they may never change. From `UNSPLIT_LENGTH` on, each further
+    // position doubles the number of prefixes.
+    const UNSPLIT_LENGTH: usize = 8;
+    const MOST_DOUBLINGS: usize = 18;
+    const POSITIONS_PER_SYMBOL: usize = 3;
+    const DEEPEST: usize = 10;
+    let most_prefixes = (1 << length.saturating_sub(UNSPLIT_LENGTH).min(MOST_DOUBLINGS)) / anchor;
+    let deepest = ((length - 1) / POSITIONS_PER_SYMBOL).min(DEEPEST);
     (1..=deepest).take_while(|&depth| count(peak, depth) <= most_prefixes).count()
 }
 

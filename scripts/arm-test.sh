@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Runs the tests of the kernels and of the searches on 64-bit Arm Linux, under emulation.
+#
+# It needs Debian's qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross, and Rust's target.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
+
+# Emulation is slow, so these are the tests that compare the most with the definitions for their time.
+tests=(
+    octal::kernel::
+    octal::tests::any_game_has_its_defined_values
+    octal::tests::forced::every_space_gives
+    octal::tests::a_new_power_of_two
+    pure::search::
+    a_known_period_has_exactly_one
+    search_equals_brute_force
+    no_combination_of_techniques
+)
+cargo test --locked --no-default-features --target aarch64-unknown-linux-gnu \
+    --lib --test pure_search -- "${tests[@]}"

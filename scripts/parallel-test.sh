@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Runs cluster/parallel.sh to its end, and interrupts it while its shards are slow to save.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+export MEXHUNT=${MEXHUNT:-$root/target/release/mexhunt}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+"$root/cluster/parallel.sh" parts 5 pure list --length 1..16 >merged.csv
+"$MEXHUNT" pure list --length 1..16 | cmp - merged.csv
+
+# It stands for a shard whose save takes two seconds.
+cat >slow <<'SHARD'
+#!/usr/bin/env bash
+trap 'sleep 2; touch saved; exit 3' TERM
+touch started
+for _ in $(seq 600); do sleep 0.1; done
+SHARD
+chmod +x slow
+# With job control the script has a process group of its own, which Ctrl-C would signal.
+set -m
+MEXHUNT=$work/slow "$root/cluster/parallel.sh" slow-parts 1 pure count --length 64 &
+script=$!
+for _ in $(seq 300); do [[ -e started ]] && break || sleep 0.1; done
+kill -INT -- "-$script"
+status=0
+wait "$script" || status=$?
+[[ $status == 3 && -e saved ]] || { echo "Ctrl-C gave status $status, or cut the save short" >&2 && exit 1; }
+echo "GNU parallel: the shards merge into the unsharded report, and Ctrl-C lets them save"

@@ -1,0 +1,159 @@
+//! The reports on Nim.
+
+use crate::nim::{Cell, Rules, State};
+use crate::table::read::LONGEST_LIST;
+use crate::table::{Kind, Word, kind};
+
+/// A kind whose rows give the value of a position, and then some more columns.
+macro_rules! about_a_position {
+    ($(#[$doc:meta])* $kind:ident $name:literal { $($more:tt)* }) => {
+        kind! {
+            $(#[$doc])*
+            $kind $name {
+                key game: Word,
+                key alliance: Word,
+                key first_player: u64,
+                key piles: u64,
+                key players: u64,
+                key passes: u64,
+                key position: Vec<u64>,
+                fact value: u64,
+                $($more)*
+            }
+        }
+
+        impl Kind for $kind {
+            const LONGEST_LINE: usize = LONGEST_LIST;
+        }
+    };
+}
+
+about_a_position! {
+    /// The value alone.
+    NimTable "nim table" {}
+}
+
+about_a_position! {
+    /// The value, the winner and the best moves.
+    NimValue "nim value" {
+        fact winner: u64,
+        fact best_moves: String,
+    }
+}
+
+about_a_position! {
+    /// The same, with a whole game of best moves.
+    NimLine "nim value --line" {
+        fact winner: u64,
+        fact best_moves: String,
+        fact line: String,
+    }
+}
+
+impl NimTable {
+    pub(crate) fn with_play(self, winner: u64, best_moves: String) -> NimValue {
+        let Self { game, alliance, first_player, piles, players, passes, position, value } = self;
+        NimValue {
+            game,
+            alliance,
+            first_player,
+            piles,
+            players,
+            passes,
+            position,
+            value,
+            winner,
+            best_moves,
+        }
+    }
+
+    pub(crate) fn with_line(self, winner: u64, best_moves: String, line: String) -> NimLine {
+        let Self { game, alliance, first_player, piles, players, passes, position, value } = self;
+        NimLine {
+            game,
+            alliance,
+            first_player,
+            piles,
+            players,
+            passes,
+            position,
+            value,
+            winner,
+            best_moves,
+            line,
+        }
+    }
+
+    pub(crate) fn new(
+        rules: &Rules,
+        first_player: u64,
+        passes: u64,
+        position: &[u64],
+        value: u64,
+    ) -> Self {
+        Self {
+            game: Word::of(rules.game),
+            alliance: Word::of(&rules.alliance),
+            first_player,
+            piles: position.len() as u64,
+            players: rules.players(),
+            passes,
+            position: position.to_vec(),
+            value,
+        }
+    }
+}
+
+kind! {
+    /// The values that occur in Small Nim with piles of any sizes.
+    NimGrid "nim grid" {
+        key piles: u64,
+        key players: u64,
+        key passes: u64,
+        fact values: Vec<u64>,
+        fact theorem: Word,
+    }
+}
+
+impl NimGrid {
+    pub(crate) fn new(piles: u64, players: u64, passes: u64, cell: Cell) -> Self {
+        let theorem = match cell.theorem {
+            None => Word::of("none"),
+            Some(theorem) if cell.holds => Word::of(theorem),
+            Some(theorem) => Word(format!("contradicts {theorem}")),
+        };
+        Self { piles, players, passes, values: cell.values, theorem }
+    }
+}
+
+impl Kind for NimGrid {}
+
+kind! {
+    /// One state of the solution of Small Nim.
+    NimSolve "nim solve" {
+        key players: u64,
+        key state: u64,
+        fact values: Vec<u64>,
+        fact preperiod: u64,
+        fact period: u64,
+        fact next: Vec<u64>,
+        fact example: Option<Vec<u64>>,
+    }
+}
+
+impl NimSolve {
+    pub(crate) fn new(players: u64, number: usize, state: &State) -> Self {
+        let (preperiod, period) = (state.preperiod(), state.period());
+        Self {
+            players,
+            state: number as u64,
+            values: (0..preperiod + period).map(|passes| state.value(passes)).collect(),
+            preperiod,
+            period,
+            next: state.next().iter().map(|&next| next as u64).collect(),
+            example: Some(state.example().to_vec()),
+        }
+    }
+}
+
+impl Kind for NimSolve {}

@@ -1,0 +1,155 @@
+//! The reports on the values of one game.
+
+use super::code::Mask;
+use crate::octal::{Game, Move, Occurrences, Statistics};
+use crate::table::{Change, Kind, Row, Word, contradictions, kind, spaced};
+
+kind! {
+    /// The value of one heap.
+    OctalValues "octal values" {
+        key code: Game | "game",
+        key heap: u64 | "n" | "size" | "heapsize",
+        fact value: u64 | "g" | "gn" | "an" | "sg" | "nimvalue" | "nimber" | "grundy" | "grundyvalue",
+    }
+}
+
+impl Kind for OctalValues {
+    const IS_SEQUENCE: bool = true;
+}
+
+kind! {
+    /// One heap of a whole solution.
+    OctalPeriod "octal period" {
+        key code: Game | "game",
+        key heap: u64 | "n" | "size" | "heapsize",
+        fact value: u64 | "g" | "gn" | "an" | "sg" | "nimvalue" | "nimber" | "grundy" | "grundyvalue",
+        fact role: Word,
+    }
+}
+
+impl OctalPeriod {
+    pub(crate) fn role_of(heap: u64, preperiod: u64) -> Word {
+        Word::of(if heap < preperiod { "exception" } else { "cycle" })
+    }
+}
+
+impl Kind for OctalPeriod {}
+
+kind! {
+    /// How often one value occurs in a range of heaps.
+    Histogram "octal histogram" {
+        key code: Game | "game",
+        key min_heap: u64,
+        key max_heap: u64,
+        key value: u64,
+        fact count: u64,
+        fact first_heap: Option<u64>,
+        fact last_heap: Option<u64>,
+    }
+}
+
+impl Histogram {
+    pub(crate) fn new(
+        game: &Game,
+        (min_heap, max_heap): (u64, u64),
+        value: u32,
+        at: Occurrences,
+    ) -> Self {
+        let (code, value) = (game.clone(), value.into());
+        Self {
+            code,
+            min_heap,
+            max_heap,
+            value,
+            count: at.count,
+            first_heap: at.first(),
+            last_heap: at.last(),
+        }
+    }
+}
+
+impl Kind for Histogram {}
+
+kind! {
+    /// The largest value, the zeros and the rare heaps in a range.
+    Stats "octal stats" {
+        key code: Game | "game",
+        key min_heap: u64,
+        key max_heap: u64,
+        fact max_value: u64,
+        fact max_value_heap: u64,
+        fact zeros: u64,
+        fact last_zero: Option<u64>,
+        fact mask: Mask,
+        fact parity: bool,
+        fact rare_heaps: u64,
+        fact last_rare_heap: Option<u64>,
+    }
+}
+
+impl Stats {
+    pub(crate) fn new(found: Statistics, (min_heap, max_heap): (u64, u64)) -> Self {
+        Self {
+            code: found.game,
+            min_heap,
+            max_heap,
+            max_value: found.max_value.into(),
+            max_value_heap: found.max_value_heap,
+            zeros: found.zeros.count,
+            last_zero: found.zeros.last(),
+            mask: Mask(found.mask),
+            parity: found.parity,
+            rare_heaps: found.rare.count,
+            last_rare_heap: found.rare.last(),
+        }
+    }
+}
+
+impl Kind for Stats {
+    /// The mask and the parity are choices, and the rare heaps are facts only about that choice.
+    fn compare(old: Row<Self>, new: Row<Self>) -> Vec<(Change, usize)> {
+        let space = [Self::mask.index, Self::parity.index];
+        let rare = [Self::rare_heaps.index, Self::last_rare_heap.index];
+        let unequal: Vec<_> = contradictions(old, new).collect();
+        let is_other_space = unequal.iter().any(|(_, column)| space.contains(column));
+        let is_named = [old, new].iter().all(|row| row.text(Self::mask).is_some());
+        let explain = |(change, column)| match (space.contains(&column), rare.contains(&column)) {
+            (_, true) if is_other_space => None,
+            (true, _) => Some((Change::Unexplained, column)),
+            (_, true) if !is_named => Some((Change::Unexplained, column)),
+            _ => Some((change, column)),
+        };
+        unequal.into_iter().filter_map(explain).collect()
+    }
+}
+
+kind! {
+    /// A winning move in a sum of heaps, or the lack of any.
+    Play "octal play" {
+        key code: Game | "game",
+        key position: Vec<u64>,
+        key r#move: String,
+        fact value: u64,
+        fact winner: Word,
+    }
+}
+
+impl Play {
+    pub(crate) fn winner_of(value: u32) -> Word {
+        Word::of(if value == 0 { "previous" } else { "next" })
+    }
+
+    /// `5 -> 1 3`, or `5 -> 0` if nothing is left.
+    pub(crate) fn spell_move(Move { heap, leaves }: Move) -> String {
+        format!("{heap} -> {}", if leaves.is_empty() { "0".to_owned() } else { spaced(leaves) })
+    }
+
+    pub(crate) fn parse_move(text: &str) -> Option<Move> {
+        let (heap, leaves) = text.split_once("->")?;
+        let leaves =
+            leaves.split_whitespace().filter(|&part| part != "0").map(|part| part.parse().ok());
+        Some(Move { heap: heap.trim().parse().ok()?, leaves: leaves.collect::<Option<_>>()? })
+    }
+}
+
+impl Kind for Play {}

@@ -1,0 +1,166 @@
+//! A census: the periods of many games, with each class of codes computed once.
+
+mod class;
+mod pass;
+mod roster;
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::{Game, Omission, Period, spelling};
+use crate::batch::Batch;
+use crate::{Control, Error, Result};
+use class::Finding;
+#[cfg(test)]
+pub(super) use class::{Class, Member};
+use pass::Ledger;
+use roster::{Classes, Roster};
+
+const MOST_DIGITS: u32 = 8;
+
+/// A search for the periods of many games, each up to one bound or to its proof.
+///
+/// ```
+/// use mexhunt::Control;
+/// use mexhunt::octal::Census;
+///
+/// let findings = Census::of_codes(2, &[0], 1000)?.run(&Control::default())?;
+/// let longest = findings.entries().max_by_key(|entry| entry.period.map(|p| p.period)).unwrap();
+/// assert_eq!((longest.game.to_string(), longest.period.unwrap().period), ("0.55".into(), 148));
+/// # Ok::<(), mexhunt::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Census {
+    roster: Roster,
+    max_heap: u64,
+    max_rare: Option<u64>,
+}
+
+/// What a [`Census`] found.
+pub struct Findings {
+    census: Census,
+    ledger: Ledger,
+}
+
+/// What the heaps up to a bound show about one game: a row of a census.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The game.
+    pub game: Game,
+    /// Its standard form: G_game(n + shift) = G_class(n).
+    pub class: Game,
+    /// How many heaps of value 0 come before the values of the class.
+    pub shift: u64,
+    /// The period, if the heaps up to the bound prove one.
+    pub period: Option<Period>,
+    /// The largest value up to the bound.
+    pub max_value: u32,
+    /// The bound.
+    pub max_heap: u64,
+    /// The CRC-32 of the values as 16-bit little-endian numbers, from heap 0 to the bound, or to the
+    /// end of the first cycle.
+    pub digest: u32,
+}
+
+impl Census {
+    /// Every code that has one of these `leads` before its point, and at most `digits` after it.
+    ///
+    /// # Errors
+    ///
+    /// Unless there are 1 to 8 digits, and the leads are 0, 4 or both.
+    pub fn of_codes(digits: u32, leads: &[u8], max_heap: u64) -> Result<Self> {
+        let leads = leads.iter().copied().sorted().dedup().collect_vec();
+        if !(1..=MOST_DIGITS).contains(&digits) || !matches!(leads[..], [0] | [4] | [0, 4]) {
+            return Err(Error::Invalid(format!(
+                "a census has 1 to {MOST_DIGITS} digits, and its leads are 0, 4 or both"
+            )));
+        }
+        Ok(Self { roster: Roster::Codes { leads, digits }, max_heap, max_rare: None })
+    }
+
+    /// These games, in this order. One that is given twice is taken once.
+    ///
+    /// # Errors
+    ///
+    /// If the standard form of a code has more than 255 digits.
+    pub fn of_games(games: impl IntoIterator<Item = Game>, max_heap: u64) -> Result<Self> {
+        let games = games.into_iter().unique().collect_vec();
+        games.iter().try_for_each(|game| game.standard_form().0.checked().map(drop))?;
+        Ok(Self { roster: Roster::Listed(games), max_heap, max_rare: None })
+    }
+
+    /// Leaves out a game once every mask gives it more rare heaps than this, since it is then costly
+    /// to take further.
+    #[must_use]
+    pub fn max_rare(self, most: u64) -> Self {
+        Self { max_rare: Some(most), ..self }
+    }
+
+    /// Takes the census. It keeps a checkpoint, which serves any bound, and takes shards.
+    pub fn run(&self, control: &Control) -> Result<Findings> {
+        let batch = Batch::sharded(control, &self.question())?;
+        let classes = batch.prepare(|| Classes::new(&self.roster, || batch.poll()))?;
+        Ok(Findings { ledger: pass::run_passes(self, &classes, &batch)?, census: self.clone() })
+    }
+
+    /// The command, without its bound.
+    pub(crate) fn question(&self) -> String {
+        let filter = self.max_rare.map_or_else(String::new, |most| format!(" --max-rare {most}"));
+        match &self.roster {
+            Roster::Codes { leads, digits } => {
+                format!("octal census --digits {digits} --lead {}{filter}", leads.iter().join(","))
+            }
+            Roster::Listed(games) => format!("octal solve {}{filter}", spelling::describe(games)),
+        }
+    }
+}
+
+impl Findings {
+    /// The games that were settled or taken to the bound, in the order of the census.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.numbered_entries().map(|(_, entry)| entry)
+    }
+
+    /// The games that hit a limit, and so have no entry.
+    pub fn omissions(&self) -> &[Omission] {
+        &self.ledger.omissions
+    }
+
+    /// Each entry with the place of its game among all the games of the census.
+    pub(crate) fn numbered_entries(&self) -> impl Iterator<Item = (usize, Entry)> {
+        let Census { roster, max_heap, .. } = &self.census;
+        let entry =
+            |(number, finding)| (number, Entry::new(roster.game(number), finding, *max_heap));
+        self.ledger.findings().map(entry)
+    }
+}
+
+impl fmt::Debug for Findings {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Findings").field("census", &self.census).finish_non_exhaustive()
+    }
+}
+
+impl Entry {
+    fn new(game: Game, Finding { period, summary }: Finding, max_heap: u64) -> Self {
+        let (class, shift) = game.standard_form();
+        let (max_value, digest) = (summary.max_value.into(), summary.crc32);
+        Self { game, class, shift: shift as u64, period, max_value, max_heap, digest }
+    }
+
+    /// The entry of one game, for a work unit that keeps no checkpoint.
+    #[cfg(feature = "reports")]
+    pub(crate) fn compute(
+        context: &crate::batch::Context,
+        game: Game,
+        max_heap: u64,
+    ) -> Result<Self> {
+        let mut sequence = super::sequence::Sequence::new(&game, super::pace::tuning(context));
+        super::pace::drive(context, &mut sequence, max_heap, |_, _| Ok(()))?;
+        let member = class::Member { number: 0, game, shift: 0 };
+        let finding = member.finding(&sequence, max_heap);
+        Ok(Self::new(member.game, finding, max_heap))
+    }
+}

@@ -1,0 +1,92 @@
+//! A second look at a heap whose guess failed after values were forgotten.
+//!
+//! It need not be a late rare heap, which would cost a second start. Its witnesses may be among the
+//! forgotten values. Or its value may be a new power of two, which the mask is free to call common.
+
+use itertools::Itertools;
+
+use super::Engine;
+
+/// Splits are replayed this many at a time.
+const BLOCK: u64 = 1 << 21;
+
+impl Engine {
+    /// The value of the next heap, if it can be shown to need no new rare heap. `values` yields
+    /// the exact values from a given heap on, and `largest` is the largest of all so far.
+    pub(in crate::octal) fn recall<I: Iterator<Item = u16>>(
+        &self,
+        values: impl Fn(u64) -> I,
+        largest: u16,
+    ) -> Option<u16> {
+        let Self { tuning, moves, rare, .. } = self;
+        let (heap, recent) = (self.end(), self.recent());
+        // No option reaches the next power of two.
+        let guess = self.replay(recent, heap).next()?.min((largest + 1).next_power_of_two());
+        let is_taken = |value| moves.take.iter().any(|taken| recent[recent.len() - taken] == value);
+        let mut missing = (0..guess)
+            .filter(|&value| rare.space.is_rare(value, heap) && !is_taken(value))
+            .collect_vec();
+
+        // The smaller parts that every splitting move allows.
+        let last = moves.smaller_part(heap - moves.longest as u64).min(tuning.recalled);
+        let mut parts = values(1);
+        for first in (1..=last).step_by(BLOCK as usize) {
+            let count = BLOCK.min(last + 1 - first) as usize;
+            let mut smaller = parts.by_ref().take(count).collect_vec();
+            smaller.reverse();
+            let lowest = heap - (first + (count - 1 + moves.longest) as u64);
+            let larger = values(lowest).take(count + moves.longest).collect_vec();
+            let gives = |value, taken: &usize| {
+                tuning
+                    .backend
+                    .find_xor(&larger[moves.longest - taken..][..count], &smaller, value)
+                    .is_some()
+            };
+            missing.retain(|&value| !moves.split.iter().any(|taken| gives(value, taken)));
+            if missing.is_empty() {
+                return Some(guess);
+            }
+        }
+        None
+    }
+
+    /// Adds the value that [`Engine::recall`] gave.
+    pub(in crate::octal) fn accept(&mut self, value: u16) {
+        self.retract();
+        if self.rare.space.is_rare(value, self.end()) {
+            // No earlier value has this bit, so each stays as rare or common as it was.
+            self.rare.space.mask ^= value;
+        }
+        self.store.recent.push(value);
+        self.max_value = self.max_value.max(value);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::octal::tuning::Tuning;
+    use crate::octal::{Game, definition};
+
+    #[test]
+    fn most_heaps_get_their_value_and_none_a_wrong_one() {
+        for name in ["0.167", "0.104", "0.354", "grundy"] {
+            let game: Game = name.parse().unwrap();
+            let values =
+                definition::values(&game, 3400).into_iter().map(|v| v as u16).collect_vec();
+            let mut outcomes = [0, 0];
+            for heap in (100..3400).step_by(7) {
+                let engine =
+                    Engine::from_values(game.moves(), Tuning::default(), values[..heap].into());
+                if engine.reach() > heap {
+                    continue;
+                }
+                let earlier = |from| values[from as usize..heap].iter().copied();
+                let found = engine.recall(earlier, engine.max_value);
+                assert!(found.is_none_or(|value| value == values[heap]), "{name} {heap}");
+                outcomes[usize::from(found.is_some())] += 1;
+            }
+            assert!(outcomes[1] > outcomes[0], "{name} {outcomes:?}");
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! One computation, and the names of all that comes from it.
+
+use super::{Claim, couples, grundy, nim, octal, pure, splitting};
+use crate::batch::Context;
+use crate::error::Result;
+use crate::reports::Report;
+use crate::table::Kind;
+
+/// A topic that takes fewer seconds than this is quick.
+const QUICK: f64 = 10.0;
+
+pub(crate) struct Topic {
+    /// Roughly, in seconds.
+    pub(super) cost: f64,
+    pub(crate) claims: &'static [&'static str],
+    pub(crate) tables: &'static [&'static str],
+    pub(crate) figures: &'static [&'static str],
+    pub(super) compute: fn(&Context) -> Result<Yield>,
+}
+
+/// In the order of the papers.
+pub(crate) static TOPICS: [&Topic; 10] = [
+    &splitting::SHE_LOVES_ME,
+    &couples::START,
+    &couples::LONG,
+    &splitting::UNSPLITTABLE,
+    &grundy::START,
+    &grundy::LONG,
+    &octal::LIST,
+    &octal::SOLVED_SINCE,
+    &pure::PERIODS,
+    &nim::THEOREMS,
+];
+
+/// What a topic computed, in the order in which it names them.
+#[derive(Default)]
+pub(super) struct Yield {
+    pub(super) claims: Vec<Claim>,
+    pub(super) tables: Vec<Report>,
+    /// As SVG.
+    pub(super) figures: Vec<String>,
+}
+
+pub(super) fn table<K: Kind>(rows: impl IntoIterator<Item = K>) -> Report {
+    Report::of("the computed table", rows)
+}
+
+impl Topic {
+    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> {
+        [self.claims, self.tables, self.figures].into_iter().flatten().copied()
+    }
+
+    pub(crate) fn is_quick(&self) -> bool {
+        self.cost < QUICK
+    }
+}

@@ -1,0 +1,200 @@
+//! Counting or listing the periods of several lengths, on all cores.
+//!
+//! Both leave the same kind of outcome, so either can continue the other's checkpoint.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Counts, Error, Question, Search, Unit, Units, conjecture_holds, is_pure_period, orbit,
+};
+use crate::batch::{Batch, Context, Job, Saved};
+use crate::{Control, Result};
+
+/// An exhaustive search of some lengths. It keeps a checkpoint, and takes shards.
+///
+/// ```
+/// use mexhunt::{Control, pure::Survey};
+///
+/// let mut counts = Vec::new();
+/// Survey::new(9..=12, None)?.count(&Control::default(), |_, found| {
+///     counts.push(found.periods);
+///     Ok(())
+/// })?;
+/// assert_eq!(counts, [13, 58, 51, 134]);
+/// # Ok::<(), mexhunt::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Survey {
+    questions: Vec<Question>,
+    value_limit: Option<u64>,
+    search: Search,
+    listed: Keep,
+    up_to_symmetry: bool,
+}
+
+impl Survey {
+    /// The periods of these lengths, with no value above the limit if there is one.
+    pub fn new(
+        lengths: impl IntoIterator<Item = usize>,
+        value_limit: Option<u64>,
+    ) -> std::result::Result<Self, Error> {
+        let questions = lengths.into_iter().map(|length| Question::new(length, value_limit));
+        Ok(Self {
+            questions: questions.collect::<std::result::Result<_, _>>()?,
+            value_limit,
+            search: Search::default(),
+            listed: Keep::Everything,
+            up_to_symmetry: false,
+        })
+    }
+
+    /// Searches in this way, which changes only the time taken.
+    #[must_use]
+    pub fn search(self, search: Search) -> Self {
+        Self { search, ..self }
+    }
+
+    /// Lists only the periods that are not a palindrome followed by 1.
+    #[must_use]
+    pub fn only_counterexamples(self) -> Self {
+        Self { listed: Keep::Counterexamples, ..self }
+    }
+
+    /// Lists only the least period of each orbit.
+    #[must_use]
+    pub fn up_to_symmetry(self) -> Self {
+        Self { up_to_symmetry: true, ..self }
+    }
+
+    /// Shows `visit` the counts of all the periods of each length, as soon as that length is done.
+    pub fn count(
+        &self,
+        control: &Control,
+        mut visit: impl FnMut(Question, Counts) -> Result<()>,
+    ) -> Result<()> {
+        self.run(control, Keep::Nothing, |question, found| visit(question, found.counts))
+    }
+
+    /// Shows `visit` the periods of each length in ascending order, as soon as that length is done.
+    pub fn list(
+        &self,
+        control: &Control,
+        mut visit: impl FnMut(&[u64]) -> Result<()>,
+    ) -> Result<()> {
+        self.run(control, self.listed, |_, Found { representatives, .. }| {
+            let mut periods = match self.up_to_symmetry {
+                true => representatives,
+                false => representatives.iter().flat_map(|period| orbit(period)).collect(),
+            };
+            periods.sort_unstable();
+            periods.iter().try_for_each(|period| visit(period))
+        })
+    }
+
+    /// The command, without the lengths and all else that a checkpoint is indifferent to.
+    pub(crate) fn question(&self) -> String {
+        self.value_limit
+            .map_or_else(|| "pure".to_owned(), |limit| format!("pure --max-value {limit}"))
+    }
+
+    fn run(
+        &self,
+        control: &Control,
+        keep: Keep,
+        mut visit: impl FnMut(Question, Found) -> Result<()>,
+    ) -> Result<()> {
+        let batch = Batch::sharded(control, &self.question())?;
+        for &question in &self.questions {
+            let (job, mut all) = (
+                OneLength { units: question.units(), search: self.search, keep },
+                Found::default(),
+            );
+            batch.run(&format!("length {}", question.length()), &job, |_, found| {
+                let Found { counts, representatives } = found.unwrap_or_default();
+                all.counts += counts;
+                all.representatives.extend(representatives);
+                Ok(())
+            })?;
+            visit(question, all)?;
+        }
+        Ok(())
+    }
+}
+
+/// Which orbits are remembered, beyond being counted.
+#[derive(Clone, Copy, Debug)]
+enum Keep {
+    Nothing,
+    Counterexamples,
+    Everything,
+}
+
+impl Keep {
+    /// The multipliers keep the conjecture, so one member speaks for an orbit.
+    fn wants(self, period: &[u64]) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::Counterexamples => !conjecture_holds(period),
+            Self::Everything => true,
+        }
+    }
+
+    fn periods(self, counts: &Counts) -> u64 {
+        match self {
+            Self::Nothing => 0,
+            Self::Counterexamples => counts.counterexamples,
+            Self::Everything => counts.periods,
+        }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Found {
+    counts: Counts,
+    /// The least member of each orbit that was kept.
+    representatives: Vec<Vec<u64>>,
+}
+
+struct OneLength {
+    units: Units,
+    search: Search,
+    keep: Keep,
+}
+
+impl Job for OneLength {
+    type Unit = Unit;
+    /// Most units hold no period.
+    type Outcome = Option<Found>;
+
+    fn units(&self) -> impl Iterator<Item = Unit> {
+        self.units.iter()
+    }
+
+    fn label(&self, unit: &Unit) -> String {
+        unit.to_string()
+    }
+
+    fn run(&self, unit: &Unit, context: &Context) -> Result<Option<Found>> {
+        let mut found = Found::default();
+        let note = |orbit: &[Vec<u64>]| {
+            found.counts.add_orbit(orbit);
+            if self.keep.wants(&orbit[0]) {
+                found.representatives.push(orbit[0].clone());
+            }
+        };
+        self.search.run(unit, context.stop_flag(), note).map_err(|_| context.interruption())?;
+        Ok((found.counts.periods > 0).then_some(found))
+    }
+
+    /// A unit runs again only if it counted periods that are now to be listed, and did not keep them.
+    fn reuse(&self, _: &Unit, saved: Saved<Option<Found>>) -> Option<Option<Found>> {
+        let Some(mut found) = saved.result else { return Some(None) };
+        found.representatives.retain(|period| self.keep.wants(period) && is_pure_period(period));
+        let kept: usize = found.representatives.iter().map(|period| orbit(period).len()).sum();
+        (kept as u64 == self.keep.periods(&found.counts)).then_some(Some(found))
+    }
+
+    fn total_weight(&self) -> f64 {
+        self.units.count() as f64
+    }
+}

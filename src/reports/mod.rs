@@ -1,0 +1,148 @@
+//! Reports: the files that the command writes, and the tables that people type.
+//!
+//! ```
+//! use mexhunt::Control;
+//! use mexhunt::octal::Census;
+//! use mexhunt::reports::{Change, Report};
+//!
+//! let control = Control::default();
+//! let report = |max_heap| -> mexhunt::Result<Report> {
+//!     Ok(Report::from(&Census::of_codes(2, &[0], max_heap)?.run(&control)?))
+//! };
+//! let (shallow, deep) = (report(100)?, report(1000)?);
+//! assert!(shallow.diff(&deep)?.differences.iter().all(|found| found.change == Change::Progress));
+//! assert_eq!(deep.verify(1_000_000_000, &control)?.confirmed, 64);
+//! # Ok::<(), mexhunt::Error>(())
+//! ```
+
+mod figures;
+mod reading;
+mod registry;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use crate::batch::Batch;
+use crate::octal::Findings;
+use crate::table::{self, Kind, Manifest, Output, Table};
+pub use crate::table::{Change, Comparison, Difference, Format};
+pub use crate::verify::Audit;
+use crate::verify::Auditor;
+use crate::{Control, Error, Result, kinds};
+pub use figures::{plot_histogram, plot_values};
+pub use reading::Hints;
+use registry::Operations;
+
+/// Rows of one kind, in memory.
+pub struct Report {
+    pub(crate) table: Table,
+    notes: Vec<String>,
+    /// Why a merged report lacks some rows.
+    pub(crate) omissions: Vec<String>,
+}
+
+impl Report {
+    /// `name` stands for it in messages.
+    pub(crate) fn of<K: Kind>(name: &str, rows: impl IntoIterator<Item = K>) -> Self {
+        Self { table: Table::of(name, rows), notes: Vec::new(), omissions: Vec::new() }
+    }
+
+    /// Joins the reports of all the shards of a job. Each has its manifest `FILE.shard` beside it.
+    pub fn merge(files: &[PathBuf]) -> Result<Self> {
+        let manifests = Manifest::load_all(files)?;
+        let read = |file: &PathBuf| Self::read(file, &Hints::default()).map(|report| report.table);
+        let tables: Vec<_> = files.iter().map(read).try_collect()?;
+        if let Some(other) = tables.iter().find(|table| table.schema() != tables[0].schema()) {
+            return Err(Error::Invalid(format!("{} is another kind of report", other.name())));
+        }
+        let (table, omissions) = (Operations::with(tables[0].schema()).merge)(&tables, &manifests)?;
+        Ok(Self { table, notes: Vec::new(), omissions })
+    }
+
+    /// The command that writes such reports, such as `octal census`.
+    pub fn kind(&self) -> &'static str {
+        self.table.schema().name
+    }
+
+    /// The names of all the columns of its kind.
+    pub fn columns(&self) -> impl Iterator<Item = &'static str> {
+        self.table.schema().columns.iter().map(|column| column.name)
+    }
+
+    /// Each row's cells as mexhunt spells them, with `None` where the file does not say.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = impl Iterator<Item = Option<&str>>> {
+        let columns = self.table.schema().columns.len();
+        self.table
+            .untyped()
+            .iter()
+            .map(move |row| (0..columns).map(move |column| row.known(column)))
+    }
+
+    /// What was assumed or doubted in reading it, and why any rows of a merged report are missing.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().chain(&self.omissions).map(String::as_str)
+    }
+
+    /// Replaces a file, whole or not at all.
+    pub fn write(&self, path: impl AsRef<Path>, format: Format) -> Result<()> {
+        table::write(&self.table, Output::open(Some(path.as_ref()))?, format)
+    }
+
+    /// How a newer report of the same kind differs from this one. Rows are matched by key.
+    pub fn diff<'a>(&'a self, new: &'a Self) -> Result<Comparison<'a>> {
+        match self.table.schema() == new.table.schema() {
+            true => (self.operations().compare)(&self.table, &new.table),
+            false => Err(reading::other_kinds(
+                [self, new].map(|report| (report.table.name(), report.kind())),
+            )),
+        }
+    }
+
+    /// Rechecks the rows with the plain definitions, in at most `budget` steps. A step is one option
+    /// of one position.
+    pub fn verify(&self, budget: u64, control: &Control) -> Result<Audit> {
+        self.require_complete()?;
+        Batch::plain(control)?.run_one("verify", |context| {
+            let mut auditor = Auditor::new(&self.table, budget, context);
+            (self.operations().verify)(&self.table, &mut auditor)?;
+            auditor.finish()
+        })
+    }
+
+    /// The picture that suits the report, as SVG. `passes` picks a slice of a Nim grid.
+    pub fn plot(&self, passes: Option<u64>) -> Result<String> {
+        self.require_complete()?;
+        if self.rows().len() == 0 {
+            return Err(Error::Invalid(format!("{} has no rows to draw", self.table.name())));
+        }
+        (self.operations().draw)(&self.table, passes)?.svg()
+    }
+
+    /// Refuses one shard, values of an unnamed game, and two rows with one key.
+    fn require_complete(&self) -> Result<()> {
+        self.table.require_whole()?;
+        if self.table.schema() == kinds::OctalValues::SCHEMA {
+            let named = self.table.typed().require(kinds::OctalValues::code);
+            named.map_err(|cause| Error::Invalid(format!("{cause}: give --game")))?;
+        }
+        self.table.require_unique_keys()
+    }
+
+    fn operations(&self) -> &'static Operations {
+        Operations::with(self.table.schema())
+    }
+}
+
+impl From<&Findings> for Report {
+    fn from(findings: &Findings) -> Self {
+        Self::of("the census", findings.entries().map(kinds::Census::from))
+    }
+}
+
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} ({}, {} rows)", self.table.name(), self.kind(), self.rows().len())
+    }
+}

@@ -1,0 +1,85 @@
+//! A thin vector layer: vectors of 32 or 64 bytes.
+//!
+//! A [`Routine`] is written once over [`Lanes`]. Everything on its hot path must be
+//! `inline(always)`, so that it is compiled with the instructions of the back end's entry point.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+
+use super::Backend;
+
+/// The most lanes that a vector has.
+pub(crate) const MAX_LANES: usize = 64;
+
+const INDICES: [u8; MAX_LANES] = {
+    let mut indices = [0; MAX_LANES];
+    let mut i = 0;
+    while i < MAX_LANES {
+        indices[i] = i as u8;
+        i += 1;
+    }
+    indices
+};
+
+/// A vector of bytes. A comparison gives 0xff in the lanes where it holds, and 0 in the others.
+pub(crate) trait Lanes: Copy {
+    const COUNT: usize;
+
+    fn splat(byte: u8) -> Self;
+    /// Reads the first `COUNT` bytes.
+    fn load(bytes: &[u8]) -> Self;
+    /// Overwrites the first `COUNT` bytes.
+    fn store(self, bytes: &mut [u8]);
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    /// The bits of `self` that are not in `other`.
+    fn without(self, other: Self) -> Self;
+    fn wrapping_add(self, other: Self) -> Self;
+    fn equals(self, other: Self) -> Self;
+    /// Compares bytes below 128.
+    fn exceeds(self, other: Self) -> Self;
+    /// The low and the high four bits of each lane.
+    fn nibbles(self) -> [Self; 2];
+    /// Replaces each lane, which must be below 16, by that entry of the table.
+    fn look_up(self, table: &[u8; 16]) -> Self;
+    fn reversed(self) -> Self;
+    /// Bit i is the top bit of lane i.
+    fn bits(self) -> u64;
+
+    #[inline(always)]
+    fn is_zero(self) -> Self {
+        self.equals(Self::splat(0))
+    }
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self::splat(0xff).without(self)
+    }
+
+    /// Lane i holds i.
+    #[inline(always)]
+    fn indices() -> Self {
+        Self::load(&INDICES)
+    }
+}
+
+/// Work that can be done with any back end.
+pub(crate) trait Routine {
+    type Output;
+
+    /// `Short` has 32 lanes, and `Long` has 64.
+    fn run<Short: Lanes, Long: Lanes>(self) -> Self::Output;
+}
+
+impl Backend {
+    pub(crate) fn run<R: Routine>(self, routine: R) -> R::Output {
+        match self {
+            Self::Portable => portable::run(routine),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.run(routine),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(avx512) => avx512.run(routine),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The one place that detects the CPU and chooses its instructions, for all subjects.
+//!
+//! A [`Backend`] carries a *token*: a value that only detection can make, and so a proof that its
+//! instructions may be used. Code that suits any vector of bytes is written once over [`lanes`].
+//! Loops that need more than that match on the back end, as those of `octal::kernel` do.
+
+pub(crate) mod lanes;
+
+/// A set of instructions that this CPU has. Every back end gives the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    /// Plain Rust, for any CPU.
+    Portable,
+    /// 256-bit vectors.
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    /// 512-bit vectors.
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+}
+
+/// Proof that the CPU has AVX2, BMI1 and POPCNT.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx2(());
+
+/// Proof that the CPU also has AVX-512 BW and VBMI. It dereferences to the proof of AVX2, so a loop
+/// with no wider version uses the narrower one.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx512(Avx2);
+
+#[cfg(target_arch = "x86_64")]
+impl std::ops::Deref for Avx512 {
+    type Target = Avx2;
+
+    fn deref(&self) -> &Avx2 {
+        &self.0
+    }
+}
+
+impl Backend {
+    /// The back ends that this CPU can run, the fastest last.
+    pub fn available() -> Vec<Self> {
+        [Self::Portable].into_iter().chain(vector_backends()).collect()
+    }
+
+    /// The fastest back end that this CPU can run.
+    pub fn fastest() -> Self {
+        vector_backends().last().unwrap_or(Self::Portable)
+    }
+
+    /// What `--kernel` calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn vector_backends() -> impl Iterator<Item = Backend> {
+    use std::arch::is_x86_feature_detected as has;
+    let avx2 = (has!("avx2") && has!("bmi1") && has!("popcnt")).then_some(Avx2(()));
+    let avx512 = avx2.filter(|_| has!("avx512bw") && has!("avx512vbmi")).map(Avx512);
+    avx2.map(Backend::Avx2).into_iter().chain(avx512.map(Backend::Avx512))
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn vector_backends() -> impl Iterator<Item = Backend> {
+    std::iter::empty()
+}

@@ -1,0 +1,245 @@
+//! The types that a cell can have: how each is read as people save it, spelt, and ordered.
+
+use std::cmp::Ordering;
+use std::fmt::{self, Display};
+
+use itertools::Itertools;
+
+use crate::number;
+
+/// A cell whose writer does not know what belongs there. It claims nothing.
+pub(super) const UNKNOWN: &str = "?";
+/// What people type where there is nothing to say. The last is a dash that was not saved as UTF-8.
+const BLANKS: [&str; 9] = ["-", "–", "—", "na", "n/a", "#n/a", "null", "nan", "\u{fffd}"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sort {
+    Number,
+    /// Numbers separated by spaces.
+    List,
+    /// A name, a word or a flag.
+    Term,
+    /// Free text, in which `-` and `NA` are just text.
+    Text,
+}
+
+pub(crate) trait Cell: Sized {
+    const SORT: Sort = Sort::Term;
+    /// Whether an empty cell says something, such as that there is no period. Otherwise it is unknown.
+    const MAY_BE_BLANK: bool = false;
+
+    /// Reads any usual spelling.
+    fn parse(text: &str) -> Result<Self, String>;
+
+    /// Appends the *canonical* spelling, which is the one that mexhunt writes.
+    fn spell(&self, text: &mut String);
+
+    /// A shortcut for common cells. It may say no of any.
+    fn is_canonical(_text: &str) -> bool {
+        false
+    }
+
+    /// Whether two canonical spellings may stand for the same thing.
+    fn agree(a: &str, b: &str) -> bool {
+        a == b
+    }
+
+    /// Why a canonical cell, though it can be read, may not be what was meant.
+    fn doubt(_text: &str) -> Option<&'static str> {
+        None
+    }
+
+    fn spelt(&self) -> String {
+        let mut text = String::new();
+        self.spell(&mut text);
+        text
+    }
+}
+
+/// Appends the canonical spelling of a cell as a file has it, or says why it has none.
+pub(super) fn normalise<T: Cell>(text: &str, canonical: &mut String) -> Result<(), String> {
+    if T::is_canonical(text) {
+        canonical.push_str(text);
+        return Ok(());
+    }
+    // Spreadsheets and `format::inert` guard text with a leading quote, or as ="text".
+    let text = text.trim();
+    let guarded = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+    match guarded.or(text.strip_prefix('\'')).unwrap_or(text) {
+        UNKNOWN => canonical.push_str(UNKNOWN),
+        text if text.is_empty() || T::SORT != Sort::Text && stands_for_blank(text) => {}
+        text => T::parse(text)?.spell(canonical),
+    }
+    Ok(())
+}
+
+/// Whether this is one of the ways to leave a cell empty or unknown.
+pub(super) fn stands_for_blank(text: &str) -> bool {
+    text == UNKNOWN || BLANKS.iter().any(|blank| text.eq_ignore_ascii_case(blank))
+}
+
+/// The order of two canonical cells. Numbers go by size, also inside lists.
+pub(super) fn order(sort: Sort, a: &str, b: &str) -> Ordering {
+    fn by_size(list: &str) -> impl Iterator<Item = (usize, &str)> {
+        list.split(' ').map(|number| (number.len(), number))
+    }
+    match sort {
+        Sort::Number | Sort::List => by_size(a).cmp(by_size(b)),
+        Sort::Term | Sort::Text => a.cmp(b),
+    }
+}
+
+/// A list as one cell.
+pub(crate) fn spaced(items: impl IntoIterator<Item: Display>) -> String {
+    items.into_iter().join(" ")
+}
+
+impl Cell for u64 {
+    const SORT: Sort = Sort::Number;
+
+    fn parse(text: &str) -> Result<Self, String> {
+        text.parse().or_else(|_| number::whole(text))
+    }
+
+    fn spell(&self, text: &mut String) {
+        text.push_str(itoa::Buffer::new().format(*self));
+    }
+
+    fn is_canonical(text: &str) -> bool {
+        number::is_plain(text)
+    }
+}
+
+impl Cell for Vec<u64> {
+    const SORT: Sort = Sort::List;
+
+    fn parse(text: &str) -> Result<Self, String> {
+        let bare = text.trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
+        // A spreadsheet takes a list of one item for a number.
+        let bare = bare.strip_suffix(".0").or(bare.strip_suffix(".00")).unwrap_or(bare);
+        let items = bare.split(|c: char| c == ',' || c.is_whitespace()).filter(|i| !i.is_empty());
+        items
+            .map(str::parse)
+            .try_collect()
+            .map_err(|_| format!("`{text}` is not a list of whole numbers"))
+    }
+
+    fn spell(&self, text: &mut String) {
+        for (place, item) in self.iter().enumerate() {
+            text.extend((place > 0).then_some(' '));
+            item.spell(text);
+        }
+    }
+
+    fn is_canonical(text: &str) -> bool {
+        text.split(' ').all(number::is_plain)
+    }
+}
+
+impl Cell for bool {
+    fn parse(text: &str) -> Result<Self, String> {
+        match text.to_lowercase().as_str() {
+            "true" | "yes" | "y" | "t" | "1" | "wahr" | "vrai" | "verdadero" => Ok(true),
+            "false" | "no" | "n" | "f" | "0" | "falsch" | "faux" | "falso" => Ok(false),
+            _ => Err(format!("`{text}` is neither true nor false")),
+        }
+    }
+
+    fn spell(&self, text: &mut String) {
+        text.push_str(if *self { "true" } else { "false" });
+    }
+}
+
+impl Cell for String {
+    const SORT: Sort = Sort::Text;
+    const MAY_BE_BLANK: bool = true;
+
+    fn parse(text: &str) -> Result<Self, String> {
+        Ok(text.to_owned())
+    }
+
+    fn spell(&self, text: &mut String) {
+        text.push_str(self);
+    }
+}
+
+/// Text in which letter case, spacing and a last full stop mean nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Word(pub(crate) String);
+
+impl Word {
+    pub(crate) fn of(word: impl fmt::Display) -> Self {
+        Self(word.to_string())
+    }
+}
+
+impl Cell for Word {
+    fn parse(text: &str) -> Result<Self, String> {
+        Ok(Self(text.trim_end_matches('.').split_whitespace().join(" ").to_lowercase()))
+    }
+
+    fn spell(&self, text: &mut String) {
+        text.push_str(&self.0);
+    }
+}
+
+impl<T: Cell> Cell for Option<T> {
+    const SORT: Sort = T::SORT;
+    const MAY_BE_BLANK: bool = true;
+
+    fn parse(text: &str) -> Result<Self, String> {
+        (!text.is_empty()).then(|| T::parse(text)).transpose()
+    }
+
+    fn spell(&self, text: &mut String) {
+        self.iter().for_each(|cell| cell.spell(text));
+    }
+
+    fn is_canonical(text: &str) -> bool {
+        T::is_canonical(text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn canonical<T: Cell>(text: &str) -> Result<String, String> {
+        let mut canonical = String::new();
+        normalise::<T>(text, &mut canonical).map(|()| canonical)
+    }
+
+    #[test]
+    fn spreadsheet_spellings_come_back() {
+        let cells = [
+            canonical::<bool>("TRUE"),
+            canonical::<u64>(" 12.0"),
+            canonical::<Vec<u64>>("(0, 1,  2)"),
+            canonical::<Option<u64>>("NA"),
+            canonical::<String>("NA"),
+            canonical::<u64>(" ? "),
+        ];
+        assert_eq!(cells.map(Result::unwrap), ["true", "12", "0 1 2", "", "NA", "?"]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn a_canonical_cell_stays_as_it_is(text in "[0-9eE.,+ ·_()-]{0,12}|\\PC{0,8}") {
+            for read in [canonical::<u64>, canonical::<Vec<u64>>, canonical::<bool>] {
+                if let Ok(once) = read(&text) {
+                    prop_assert_eq!(read(&once), Ok(once));
+                }
+            }
+        }
+
+        #[test]
+        fn lists_are_ordered_as_numbers(a: Vec<u16>, b: Vec<u16>) {
+            let spelt = [&a, &b].map(spaced);
+            prop_assert_eq!(order(Sort::List, &spelt[0], &spelt[1]), a.cmp(&b));
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Compares two reports row by row, and ranks the differences by how much they matter.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::index::Index;
+use super::{Kind, Row, Rows};
+use crate::error::{Error, Result};
+
+/// What a difference means, the most important first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Change {
+    /// Only the new report has this row, and it shows a conjecture failing.
+    Counterexample,
+    /// The two rows cannot both be true.
+    Contradiction,
+    /// The new row knows more than the old.
+    Progress,
+    /// The new row knows less than the old.
+    Regress,
+    /// The rows differ, and lack the columns that would say whether both can be true.
+    Unexplained,
+    /// Only the old report has this row.
+    OnlyOld,
+    /// Only the new report has this row.
+    OnlyNew,
+}
+
+impl Change {
+    /// What `diff` calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Counterexample => "counterexample",
+            Self::Contradiction => "contradiction",
+            Self::Progress => "progress",
+            Self::Regress => "regress",
+            Self::Unexplained => "unexplained",
+            Self::OnlyOld => "only-old",
+            Self::OnlyNew => "only-new",
+        }
+    }
+}
+
+/// One way in which two reports differ. It displays as its key and its cells.
+#[non_exhaustive]
+pub struct Difference<'a> {
+    /// What it means.
+    pub change: Change,
+    /// The name of the column, its old cell and its new one, unless the row is on one side only.
+    pub cells: Option<[&'a str; 3]>,
+    row: Row<'a>,
+}
+
+/// How two reports differ.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Comparison<'a> {
+    /// The differences, the most important first.
+    pub differences: Vec<Difference<'a>>,
+    /// The number of rows that both have, and that do not differ.
+    pub equal_rows: usize,
+    /// The columns that only one file has, or that belong to no report.
+    pub ignored: Vec<&'a str>,
+}
+
+impl Difference<'_> {
+    /// The key of the row, as `code=0.07, heap=5`.
+    pub fn key(&self) -> String {
+        self.row.key()
+    }
+}
+
+impl fmt::Display for Difference<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.key())?;
+        let Some([column, old, new]) = self.cells else { return Ok(()) };
+        let [old, new] = [old, new].map(|cell| if cell.is_empty() { "(blank)" } else { cell });
+        write!(f, ": {column} {old} -> {new}")
+    }
+}
+
+impl fmt::Debug for Difference<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {self}", self.change.name())
+    }
+}
+
+/// The facts that both rows state, and on which they disagree.
+pub(crate) fn contradictions<K: Kind>(
+    old: Row<K>,
+    new: Row<K>,
+) -> impl Iterator<Item = (Change, usize)> {
+    let disagree = move |&column: &usize| {
+        let cells = old.known(column).zip(new.known(column));
+        cells.is_some_and(|(a, b)| a != b && !(K::COLUMNS[column].agree)(a, b))
+    };
+    let facts = (0..K::COLUMNS.len()).filter(|&column| !K::COLUMNS[column].is_key);
+    facts.filter(disagree).map(|column| (Change::Contradiction, column))
+}
+
+/// It uses two threads of the current rayon pool.
+pub(crate) fn compare<'a, K: Kind>(old: Rows<'a, K>, new: Rows<'a, K>) -> Result<Comparison<'a>> {
+    let tables = [old.table(), new.table()];
+    tables.iter().try_for_each(|table| table.require_whole())?;
+    let keys =
+        K::SCHEMA.keys().filter(|&key| tables.iter().all(|table| table.has(key))).collect_vec();
+    if keys.is_empty() {
+        let [old, new] = tables.map(|table| table.name());
+        return Err(Error::Invalid(format!("{old} and {new} share no key column")));
+    }
+    let index = |side: usize| Index::new(tables[side].untyped(), keys.clone());
+    let (old_index, new_index) = rayon::join(|| index(0), || index(1));
+    let (old_index, _) = (old_index?, new_index?);
+
+    let lone = |change, row: Row<'a, K>| Difference { change, row: row.untyped(), cells: None };
+    let (mut differences, mut equal_rows) = (Vec::new(), 0);
+    let mut is_matched = vec![false; old.iter().len()];
+    for row in new.iter() {
+        let Some(before) = old_index.find(row.untyped()).map(|found| old.row(found.index)) else {
+            let change =
+                if K::is_counterexample(row) { Change::Counterexample } else { Change::OnlyNew };
+            differences.push(lone(change, row));
+            continue;
+        };
+        is_matched[before.index] = true;
+        let changes = K::compare(before, row);
+        equal_rows += usize::from(changes.is_empty());
+        differences.extend(changes.into_iter().map(|(change, column)| Difference {
+            cells: Some([K::COLUMNS[column].name, K::shown(before, column), K::shown(row, column)]),
+            ..lone(change, row)
+        }));
+    }
+    differences.extend(
+        old.iter().filter(|row| !is_matched[row.index]).map(|row| lone(Change::OnlyOld, row)),
+    );
+    differences.sort_by_key(|difference| difference.change);
+
+    let one_sided =
+        (0..K::COLUMNS.len()).filter(|&column| tables[0].has(column) != tables[1].has(column));
+    let others = tables.iter().flat_map(|table| table.other_headers()).map(String::as_str);
+    let ignored = one_sided.map(|column| K::COLUMNS[column].name).chain(others).unique().collect();
+    Ok(Comparison { differences, equal_rows, ignored })
+}

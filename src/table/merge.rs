@@ -1,0 +1,93 @@
+//! Joins the reports of all the shards of a job into the report of the whole.
+
+use std::cmp::Ordering;
+use std::path::PathBuf;
+
+use itertools::Itertools;
+
+use super::manifest::{Contents, Manifest};
+use super::{Kind, Row, Table, cell};
+use crate::error::{Error, Result};
+
+/// The most missing shards that a message names.
+const NAMED: usize = 20;
+
+/// The whole table from those of its shards, all of the kind `K`, and why any rows are missing.
+pub(crate) fn merge<K: Kind>(
+    tables: &[Table],
+    manifests: &[Manifest],
+) -> Result<(Table, Vec<String>)> {
+    let mut rows = Vec::new();
+    for (table, manifest) in tables.iter().zip(manifests) {
+        check_contents(table, manifest)?;
+        let placed = table.typed::<K>().iter().enumerate();
+        rows.extend(placed.map(|(i, row)| (manifest.places.get(i), row)));
+    }
+    rows.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| by_key(a.1, b.1)));
+
+    let mut whole = Table::new("the merged report", K::SCHEMA);
+    for same_key in rows.chunk_by(|a, b| by_key(a.1, b.1).is_eq()) {
+        match same_key {
+            [(_, row)] => whole.push(row.cells()),
+            _ => whole.push(K::merge(&same_key.iter().map(|&(_, row)| row).collect_vec())?.cells()),
+        }
+    }
+    Ok((whole, manifests.iter().flat_map(|manifest| manifest.omissions.clone()).collect()))
+}
+
+impl Manifest {
+    /// The manifests of these reports, which must be all the shards of one job.
+    pub(crate) fn load_all(files: &[PathBuf]) -> Result<Vec<Self>> {
+        let manifests: Vec<_> = files.iter().map(|file| Self::load_beside(file)).try_collect()?;
+        check_complete(files, &manifests).map(|()| manifests)
+    }
+}
+
+fn check_complete(files: &[PathBuf], manifests: &[Manifest]) -> Result<()> {
+    let Some(first) = manifests.first() else { return Err(Error::invalid("no shards were given")) };
+    let mut holders = vec![None; first.shard.count];
+    for (file, manifest) in files.iter().zip(manifests) {
+        let (name, shard) = (file.display(), manifest.shard);
+        if manifest.question != first.question || shard.count != first.shard.count {
+            return Err(Error::Invalid(format!(
+                "mismatched shards: {name} is shard {shard} of `{}`, but {} is shard {} of `{}`",
+                manifest.question,
+                files[0].display(),
+                first.shard,
+                first.question
+            )));
+        }
+        if let Some(earlier) = holders[shard.index].replace(file) {
+            let earlier = earlier.display();
+            return Err(Error::Invalid(format!("shard {shard} is repeated: {earlier} and {name}")));
+        }
+    }
+    let missing = holders.iter().positions(Option::is_none).collect_vec();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let named = missing.iter().take(NAMED).map(|i| format!("{i}/{}", holders.len())).join(", ");
+    let rest = if missing.len() > NAMED {
+        format!(" and {} more", missing.len() - NAMED)
+    } else {
+        "".into()
+    };
+    Err(Error::Invalid(format!("missing shards of `{}`: {named}{rest}", first.question)))
+}
+
+fn check_contents(table: &Table, manifest: &Manifest) -> Result<()> {
+    let (name, mut contents) = (table.name(), Contents::default());
+    table.untyped().iter().for_each(|row| contents.add(row.cells()));
+    if contents != manifest.contents {
+        return Err(Error::Invalid(format!(
+            "{name} does not hold the rows that {name}.shard describes: run shard {} again",
+            manifest.shard
+        )));
+    }
+    Ok(())
+}
+
+fn by_key<K: Kind>(a: Row<K>, b: Row<K>) -> Ordering {
+    let order = |key: usize| cell::order(K::COLUMNS[key].sort, a.cell(key), b.cell(key));
+    K::SCHEMA.keys().map(order).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+}

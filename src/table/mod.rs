@@ -1,0 +1,29 @@
+//! Rows with keys, of any [`Kind`]: written in several formats, read back, compared and merged.
+//!
+//! Nothing here knows what a row is about. Each kind brings its own columns and rules.
+
+mod cell;
+mod diff;
+mod format;
+mod index;
+mod kind;
+mod manifest;
+mod merge;
+mod output;
+pub(crate) mod read;
+mod rows;
+mod writer;
+
+pub(crate) use cell::{Cell, Sort, Word, spaced};
+pub use diff::{Change, Comparison, Difference};
+pub(crate) use diff::{compare, contradictions};
+pub use format::Format;
+pub(crate) use format::{abridged, printable};
+pub(crate) use kind::{Column, Field, Kind, Layout, Listed, Schema, kind};
+pub(crate) use manifest::Manifest;
+pub(crate) use merge::merge;
+pub(crate) use output::Output;
+pub(crate) use rows::{Row, Rows, Table};
+pub(crate) use writer::write;
+#[cfg(feature = "cli")]
+pub(crate) use writer::{Line, Writer};

@@ -1,0 +1,266 @@
+//! A table in memory, with every cell in its canonical spelling, and typed views of its rows.
+
+use std::fmt::Display;
+use std::marker::PhantomData;
+
+use itertools::Itertools;
+
+use super::cell::UNKNOWN;
+use super::index::Index;
+use super::kind::starts_with;
+use super::manifest::SHARD_COLUMN;
+use super::{Cell, Field, Kind, Schema, Sort, abridged};
+use crate::error::{Error, Result};
+
+pub(crate) struct Table {
+    pub(super) name: String,
+    pub(super) schema: &'static Schema,
+    /// Which of the schema's columns the file has.
+    pub(super) present: Vec<bool>,
+    /// The headers that are none of the schema's columns.
+    pub(super) other_headers: Vec<String>,
+    /// Whether the file also has a title or comments.
+    pub(super) has_remarks: bool,
+    /// All the cells end to end, row by row, and where each starts. An absent column is blank.
+    pub(super) text: String,
+    pub(super) starts: Vec<usize>,
+    /// The line of each row in its file.
+    pub(super) lines: Vec<usize>,
+}
+
+/// The rows of a table, as the kind `K`. With no kind, only whole cells can be read.
+pub(crate) struct Rows<'a, K = ()> {
+    table: &'a Table,
+    kind: PhantomData<fn() -> K>,
+}
+
+pub(crate) struct Row<'a, K = ()> {
+    rows: Rows<'a, K>,
+    pub(super) index: usize,
+}
+
+impl Table {
+    /// An empty table with every column. `name` stands for it in messages.
+    pub(crate) fn new(name: &str, schema: &'static Schema) -> Self {
+        Self {
+            name: name.to_owned(),
+            schema,
+            present: vec![true; schema.columns.len()],
+            other_headers: Vec::new(),
+            has_remarks: false,
+            text: String::new(),
+            starts: vec![0],
+            lines: Vec::new(),
+        }
+    }
+
+    pub(crate) fn of<K: Kind>(name: &str, rows: impl IntoIterator<Item = K>) -> Self {
+        let mut table = Self::new(name, K::SCHEMA);
+        rows.into_iter().for_each(|row| table.push(row.cells()));
+        table
+    }
+
+    /// Adds a row of canonical cells.
+    pub(crate) fn push(&mut self, cells: impl IntoIterator<Item: AsRef<str>>) {
+        for cell in cells {
+            self.text.push_str(cell.as_ref());
+            self.starts.push(self.text.len());
+        }
+        // The first row would be on line 2.
+        self.lines.push(self.lines.len() + 2);
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn schema(&self) -> &'static Schema {
+        self.schema
+    }
+
+    pub(crate) fn other_headers(&self) -> &[String] {
+        &self.other_headers
+    }
+
+    /// Whether the file holds anything that writing this table would lose.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_extras(&self) -> bool {
+        self.has_remarks || !self.other_headers.is_empty()
+    }
+
+    pub(crate) fn untyped(&self) -> Rows<'_> {
+        Rows { table: self, kind: PhantomData }
+    }
+
+    /// The caller knows that the table is of this kind.
+    pub(crate) fn typed<K: Kind>(&self) -> Rows<'_, K> {
+        assert_eq!(self.schema, K::SCHEMA);
+        Rows { table: self, kind: PhantomData }
+    }
+
+    /// Refuses a table that lacks one of these columns.
+    pub(crate) fn require(&self, mut columns: impl Iterator<Item = usize>) -> Result<()> {
+        match columns.find(|&column| !self.has(column)) {
+            None => Ok(()),
+            Some(column) => Err(no_column(&self.name, self.schema.columns[column].name)),
+        }
+    }
+
+    /// Refuses one shard of a job, which says nothing about the whole.
+    pub(crate) fn require_whole(&self) -> Result<()> {
+        match self.other_headers.iter().any(|header| header.eq_ignore_ascii_case(SHARD_COLUMN.name))
+        {
+            true => Err(Error::Invalid(format!(
+                "{} is one shard of a job, not a whole result: join the shards with `merge`",
+                self.name
+            ))),
+            false => Ok(()),
+        }
+    }
+
+    /// Refuses a table in which two rows have the same key.
+    pub(crate) fn require_unique_keys(&self) -> Result<()> {
+        Index::new(self.untyped(), self.schema.keys().filter(|&key| self.has(key)).collect())
+            .map(drop)
+    }
+
+    /// A warning about the first cell that may not be what was meant, and how many more there are.
+    pub(crate) fn doubt(&self) -> Option<String> {
+        let mut doubts = self.untyped().iter().flat_map(|row| {
+            let cells = self.schema.columns.iter().zip(row.cells());
+            cells.filter_map(move |(column, cell)| Some((row, cell, (column.doubt)(cell)?)))
+        });
+        let (row, cell, why) = doubts.next()?;
+        let others =
+            doubts.map(|(_, cell, _)| cell).filter(|&other| other != cell).unique().count();
+        let more = if others > 0 { format!(" (and {others} more like it)") } else { String::new() };
+        Some(format!("{}: {cell} {why}{more}", row.place()))
+    }
+
+    pub(super) fn has(&self, column: usize) -> bool {
+        self.present.get(column) == Some(&true)
+    }
+}
+
+/// An error at a line of a file. The cause may quote a cell of any size.
+pub(super) fn error_at(name: &str, line: usize, cause: impl Display) -> Error {
+    Error::Invalid(format!("{name}, line {line}: {}", abridged(&cause.to_string())))
+}
+
+pub(super) fn no_column(name: &str, column: &str) -> Error {
+    Error::Invalid(format!("{name} has no column `{column}`"))
+}
+
+impl<'a, K> Rows<'a, K> {
+    pub(crate) fn table(self) -> &'a Table {
+        self.table
+    }
+
+    pub(crate) fn row(self, index: usize) -> Row<'a, K> {
+        Row { rows: self, index }
+    }
+
+    pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = Row<'a, K>> + Clone {
+        (0..self.table.lines.len()).map(move |index| self.row(index))
+    }
+}
+
+impl<'a, K: Kind> Rows<'a, K> {
+    pub(crate) fn has<T>(self, field: Field<K, T>) -> bool {
+        self.table.has(field.index)
+    }
+
+    /// Refuses a table that lacks this column.
+    pub(crate) fn require<T>(self, field: Field<K, T>) -> Result<Self> {
+        self.table.require([field.index].into_iter()).map(|()| self)
+    }
+
+    /// The same rows, as a kind that has more columns after these, all of them absent.
+    pub(crate) fn widen<W: Kind>(self) -> Rows<'a, W> {
+        const { assert!(starts_with(W::COLUMNS, K::COLUMNS)) };
+        Rows { table: self.table, kind: PhantomData }
+    }
+}
+
+impl<'a, K> Row<'a, K> {
+    /// The canonical cell in one of the table's columns.
+    pub(crate) fn cell(self, column: usize) -> &'a str {
+        let Table { text, starts, present, .. } = self.rows.table;
+        let at = self.index * present.len() + column;
+        &text[starts[at]..starts[at + 1]]
+    }
+
+    pub(crate) fn cells(self) -> impl Iterator<Item = &'a str> + Clone {
+        (0..self.rows.table.present.len()).map(move |column| self.cell(column))
+    }
+
+    /// The cell, unless the file lacks the column or the row does not say what belongs there.
+    pub(crate) fn known(self, column: usize) -> Option<&'a str> {
+        let table = self.rows.table;
+        let cell = table.has(column).then(|| self.cell(column))?;
+        let column = &table.schema.columns[column];
+        let may_be_blank = column.may_be_blank || column.is_key && column.sort == Sort::List;
+        (cell != UNKNOWN && (!cell.is_empty() || may_be_blank)).then_some(cell)
+    }
+
+    /// The key, as `code=0.07, heap=5`.
+    pub(crate) fn key(self) -> String {
+        let schema = self.rows.table.schema;
+        let keys = schema.keys().filter(|&key| !self.cell(key).is_empty());
+        keys.map(|key| format!("{}={}", schema.columns[key].name, self.cell(key))).join(", ")
+    }
+
+    pub(crate) fn line(self) -> usize {
+        self.rows.table.lines[self.index]
+    }
+
+    pub(crate) fn place(self) -> String {
+        format!("{}, line {}", self.rows.table.name, self.line())
+    }
+
+    /// An error that names this row's file and line.
+    pub(crate) fn error(self, cause: impl Display) -> Error {
+        error_at(&self.rows.table.name, self.line(), cause)
+    }
+
+    pub(super) fn untyped(self) -> Row<'a> {
+        self.rows.table.untyped().row(self.index)
+    }
+}
+
+impl<'a, K: Kind> Row<'a, K> {
+    pub(crate) fn has<T>(self, field: Field<K, T>) -> bool {
+        self.rows.has(field)
+    }
+
+    /// What the row says in this column, if it says anything.
+    pub(crate) fn get<T: Cell>(self, field: Field<K, T>) -> Option<T> {
+        T::parse(self.text(field)?).ok()
+    }
+
+    /// The same, in its canonical spelling.
+    pub(crate) fn text<T>(self, field: Field<K, T>) -> Option<&'a str> {
+        self.known(field.index)
+    }
+
+    pub(crate) fn required<T: Cell>(self, field: Field<K, T>) -> Result<T> {
+        self.get(field).ok_or_else(|| self.error(format_args!("`{}` is missing", field.name())))
+    }
+}
+
+// Deriving these would ask the same of `K`.
+impl<K> Clone for Rows<'_, K> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<K> Copy for Rows<'_, K> {}
+
+impl<K> Clone for Row<'_, K> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<K> Copy for Row<'_, K> {}

@@ -1,0 +1,110 @@
+//! A report of one kind that is written as its rows are found, whole or as a shard.
+
+use std::marker::PhantomData;
+
+use super::Body;
+use crate::control::Shard;
+use crate::error::{Error, Result};
+use crate::table::manifest::{Manifest, SHARD_COLUMN};
+use crate::table::{Cell, Field, Format, Kind, Output, Row};
+
+/// Nothing has its final name until [`Writer::finish`].
+pub(crate) struct Writer<K> {
+    body: Body,
+    /// The manifest so far, and the cell that marks each row.
+    shard: Option<(Manifest, String)>,
+    kind: PhantomData<fn(K)>,
+}
+
+/// A row that is already spelt. Where millions of rows differ in a few cells, only those are set.
+pub(crate) struct Line<K> {
+    cells: Vec<String>,
+    kind: PhantomData<fn(K)>,
+}
+
+impl<K: Kind> Line<K> {
+    pub(crate) fn new(row: &K) -> Self {
+        Self { cells: row.cells(), kind: PhantomData }
+    }
+
+    pub(crate) fn set<T: Cell>(&mut self, field: Field<K, T>, cell: &T) {
+        self.cells[field.index].clear();
+        cell.spell(&mut self.cells[field.index]);
+    }
+
+    /// For a caller who knows how to change one spelling into the next.
+    pub(crate) fn edit<T>(&mut self, field: Field<K, T>) -> &mut String {
+        &mut self.cells[field.index]
+    }
+}
+
+impl<K: Kind> Writer<K> {
+    pub(crate) fn new(output: Output, format: Format) -> Result<Self> {
+        Ok(Self {
+            body: Body::new(K::SCHEMA, None, output, format)?,
+            shard: None,
+            kind: PhantomData,
+        })
+    }
+
+    /// Marks every row as part of a shard, and has `finish` write the manifest that `merge` needs.
+    ///
+    /// `question` is the whole command, bounds included, in a canonical spelling. `merge` sorts the
+    /// rows by key, unless [`Writer::place_next_row`] says otherwise.
+    pub(crate) fn for_shard(
+        output: Output,
+        format: Format,
+        shard: Shard,
+        question: &str,
+    ) -> Result<Self> {
+        if format != Format::Csv && output.file().is_some() {
+            return Err(Error::invalid("a shard is written as CSV: give --format to `merge`"));
+        }
+        let body = Body::new(K::SCHEMA, Some(&SHARD_COLUMN), output, format)?;
+        Ok(Self {
+            body,
+            shard: Some((Manifest::new(shard, question), shard.to_string())),
+            kind: PhantomData,
+        })
+    }
+
+    /// Says which row of the unsharded report the next row is.
+    pub(crate) fn place_next_row(&mut self, place: usize) {
+        self.shard.iter_mut().for_each(|(manifest, _)| manifest.places.push(place));
+    }
+
+    /// Says why a row is missing, so that `merge` can say so too.
+    pub(crate) fn note_omission(&mut self, cause: &str) {
+        self.shard.iter_mut().for_each(|(manifest, _)| manifest.omissions.push(cause.to_owned()));
+    }
+
+    pub(crate) fn row(&mut self, row: &K) -> Result<()> {
+        self.line(&Line::new(row))
+    }
+
+    pub(crate) fn line(&mut self, line: &Line<K>) -> Result<()> {
+        self.write(line.cells.iter().map(String::as_str))
+    }
+
+    /// Writes again a row that was read.
+    pub(crate) fn copy(&mut self, row: Row<K>) -> Result<()> {
+        self.write(row.cells())
+    }
+
+    fn write<'a>(&'a mut self, cells: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
+        match &mut self.shard {
+            None => self.body.write(cells),
+            Some((manifest, label)) => {
+                manifest.contents.add(cells.clone());
+                self.body.write(cells.chain([label.as_str()]))
+            }
+        }
+    }
+
+    pub(crate) fn finish(self) -> Result<()> {
+        let output = self.body.finish()?;
+        let file = output.file().map(ToOwned::to_owned);
+        output.commit()?;
+        self.shard.zip(file).map_or(Ok(()), |((manifest, _), file)| manifest.save_beside(&file))
+    }
+}

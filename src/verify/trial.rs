@@ -1,0 +1,46 @@
+//! The claims of one row, set against the truth.
+
+use crate::table::{Cell, Field, Kind, Row};
+
+/// The first thing that is wrong.
+pub(super) type Check = Result<(), String>;
+
+#[must_use]
+pub(super) struct Trial<'a, K> {
+    pub(super) row: Row<'a, K>,
+    /// Whether any claim was put to a test that it could have failed.
+    pub(super) is_tested: bool,
+    /// Whether some claim was not settled.
+    pub(super) is_partial: bool,
+    pub(super) check: Check,
+}
+
+impl<'a, K: Kind> Trial<'a, K> {
+    pub(super) fn of(row: Row<'a, K>) -> Self {
+        Self { row, is_tested: false, is_partial: false, check: Ok(()) }
+    }
+
+    /// Compares a cell with its true content. One that is absent or unknown claims nothing.
+    pub(super) fn expect<T: Cell>(self, field: Field<K, T>, truth: T) -> Self {
+        let Some(cell) = self.row.text(field) else { return self };
+        let truth = truth.spelt();
+        let [truth_shown, cell_shown] =
+            [&truth, cell].map(|text| if text.is_empty() { "blank" } else { text });
+        let fault = || format!("{} is {truth_shown}, not {cell_shown}", field.name());
+        self.test(T::agree(cell, &truth).then_some(()).ok_or_else(fault))
+    }
+
+    /// Adds the outcome of a test of some claim.
+    pub(super) fn test(self, check: Check) -> Self {
+        Self { is_tested: true, check: self.check.and(check), ..self }
+    }
+
+    /// Adds a fault, if one was found. Finding none confirms nothing.
+    pub(super) fn refute(self, check: Check) -> Self {
+        Self { check: self.check.and(check), ..self }
+    }
+
+    pub(super) fn partial_if(self, is_partial: bool) -> Self {
+        Self { is_partial: self.is_partial || is_partial, ..self }
+    }
+}
