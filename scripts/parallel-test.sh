@@ -23,7 +23,7 @@ chmod +x slow
 set -m
 MEXHUNT=$work/slow "$root/cluster/parallel.sh" slow-parts 1 pure count --length 64 &
 script=$!
-for _ in $(seq 300); do [[ -e started ]] && break || sleep 0.1; done
+for _ in $(seq 300); do if [[ -e started ]]; then break; fi; sleep 0.1; done
 kill -INT -- "-$script"
 status=0
 wait "$script" || status=$?

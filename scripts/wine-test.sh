@@ -34,7 +34,7 @@ agrees_at 3M
 
 rm saved/units
 expect_status 3 windows "${question[@]}" --max-heap 1T --time-limit 6s &
-for _ in $(seq 1200); do [[ -e saved/units ]] && break || sleep 0.1; done
+for _ in $(seq 1200); do if [[ -e saved/units ]]; then break; fi; sleep 0.1; done
 expect_status 2 windows "${question[@]}" --max-heap 1T --time-limit 1s
 wait $!
 agrees_at 12M
