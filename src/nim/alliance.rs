@@ -55,6 +55,7 @@ impl Alliance {
     }
 
     /// The preset that prints as `name`, if there is one.
+    #[cfg(feature = "reports")]
     pub(crate) fn preset(name: &str) -> Option<fn(u64) -> Result<Self, Error>> {
         match name.to_lowercase().as_str() {
             "standard" => Some(Self::standard),
