@@ -1,11 +1,12 @@
 //! Times each octal kernel on each back end: `cargo bench --bench kernels`.
 
+use std::cell::RefCell;
 use std::fmt::Debug;
 use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use mexhunt::octal::Solution;
-use mexhunt::octal::kernel::{BLANK, Backend, COVER_WORDS, LANES, Lag, Lags, STRIPE, Targets};
+use mexhunt::octal::kernel::*;
 
 const HEAPS: usize = 8192;
 const LAGS: usize = 256;
@@ -49,14 +50,24 @@ fn main() {
         marks
     });
 
-    // Values that no split gives, so that every split is looked at.
+    // No split gives this value, so every split is looked at.
     let (smaller, larger) = values.split_at(HEAPS / 2);
-    let absent = Targets::new(std::array::from_fn(|i| 1024 + i as u16));
     compare(&mut criterion, "find_xor", HEAPS / 2, |backend| {
         backend.find_xor(larger, smaller, 1024)
     });
-    compare(&mut criterion, "find_any_xor", HEAPS / 2, |backend| {
-        backend.find_any_xor(larger, smaller, &absent)
+
+    // One value in 64 is missing.
+    let (found, mut strips) = ([!1; BAND / 64], [Strip::EMPTY, Strip::EMPTY]);
+    Backend::Portable.fill(&mut strips[0], &larger[..CHUNK]);
+    Backend::Portable.fill(&mut strips[1], &smaller[..CHUNK]);
+    let new = RefCell::new(Strip::EMPTY);
+    compare(&mut criterion, "sift", CHUNK, |backend| {
+        backend.sift(
+            Pairs::new(&strips[0], 0, &strips[1], 0..CHUNK),
+            &found,
+            BAND,
+            &mut new.borrow_mut(),
+        )
     });
 
     let bitmap: Vec<_> = values.iter().map(|&value| u8::from(value == 2)).collect();

@@ -8,13 +8,15 @@
 //! It installs ogsolve under `target/`, built for this CPU. Times are of whole processes:
 //! one run of ogsolve, and the median of three of mexhunt, whose runs are short.
 
+mod timing;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
 
 use itertools::Itertools;
 use mexhunt::octal::kernel::Backend;
 use mexhunt::octal::{Game, Solution};
+use timing::{cases, time_mexhunt, timed};
 
 const VERSION: &str = "0.0.7";
 const METHODS: [&str; 5] = ["rc", "rcs", "rc2", "rc2s", "naive"];
@@ -38,14 +40,6 @@ fn install() -> PathBuf {
         assert!(cargo.status().unwrap().success(), "ogsolve could not be installed");
     }
     binary
-}
-
-/// The seconds that a program takes, and its stdout.
-fn timed(program: &Path, arguments: &str) -> (f64, String) {
-    let start = Instant::now();
-    let output = Command::new(program).args(arguments.split(' ')).output().unwrap();
-    assert!(output.status.success(), "{arguments}");
-    (start.elapsed().as_secs_f64(), String::from_utf8(output.stdout).unwrap())
 }
 
 /// The word after `label`.
@@ -100,15 +94,9 @@ fn compare(ogsolve: &Path, code: &str, max_heap: u64) {
     let bytes = values().take(count).flat_map(|value| (value as u16).to_le_bytes()).collect_vec();
     let digest = format!(",x{:08x}\n", crc32fast::hash(&bytes));
     let ours = settings().map(|(backend, threads)| {
-        let flags = format!("--kernel {backend} --threads {threads}");
-        let mexhunt = Path::new(env!("CARGO_BIN_EXE_mexhunt"));
-        let run = |_| {
-            let (seconds, report) =
-                timed(mexhunt, &format!("octal solve {code} --max-heap {last} {flags}"));
-            assert!(report.ends_with(&digest), "{report}");
-            seconds
-        };
-        let seconds = (0..3).map(run).sorted_by(f64::total_cmp).collect_vec()[1];
+        let arguments =
+            format!("octal solve {code} --max-heap {last} --kernel {backend} --threads {threads}");
+        let seconds = time_mexhunt(&arguments, |report| report.ends_with(&digest));
         format!("{seconds:.2} s, {:.1}x", theirs / seconds)
     });
     println!("| {code} | {last} | {theirs:.2} s ({method}) | {} |", ours.format(" | "));
@@ -116,13 +104,10 @@ fn compare(ogsolve: &Path, code: &str, max_heap: u64) {
 
 fn main() {
     let ogsolve = install();
-    let given =
-        std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect_vec();
-    let cases = if given.is_empty() { CASES.map(String::from).to_vec() } else { given };
     let headings = settings().map(|(backend, threads)| format!("`{backend}`, {threads}"));
     println!("| Game | Last heap | ogsolve {VERSION} | {} |", headings.format(" | "));
     println!("|{}", " --- |".repeat(3 + settings().count()));
-    for case in cases {
+    for case in cases(&CASES) {
         let (code, max_heap) = case.split_once(':').expect("a case is CODE:HEAP");
         compare(&ogsolve, code, max_heap.parse().expect("a heap is a number"));
     }

@@ -13,6 +13,7 @@ tests=(
     octal::kernel::
     octal::tests::any_game_has_its_defined_values
     octal::tests::forced::every_space_gives
+    octal::tests::forced::any_depth_of_the_sieve
     octal::tests::a_new_power_of_two
     pure::search::
     a_known_period_has_exactly_one

@@ -7,7 +7,7 @@ mod common;
 
 use std::fs;
 
-use common::{released_files, run_in, stdout_in};
+use common::{assert_refused_in, released_files, run_in, stdout_in};
 use itertools::Itertools;
 
 /// The name and the command of each question that was kept in this way.
@@ -65,8 +65,14 @@ fn released_shards_merge_with_each_other_and_with_new_ones() {
         let shard = format!("{command} --shard 1/2");
         stdout_in(&folder, &format!("{shard} --out fresh"));
         stdout_in(&folder, &format!("{shard} --out continued --checkpoint {name}.saved-1"));
-        for second in [&format!("{name}.1.csv"), "fresh", "continued"] {
-            assert_eq!(stdout_in(&folder, &format!("merge {name}.0.csv {second}")), whole);
+        for second in [&format!("{name}.1.csv"), "continued", "fresh"] {
+            let merge = format!("merge {name}.0.csv {second}");
+            // A new shard of a census has other games than the released one with its number.
+            if second == "fresh" && whole.starts_with("code,class") {
+                assert_refused_in(&folder, &merge, "(split by game)");
+            } else {
+                assert_eq!(stdout_in(&folder, &merge), whole);
+            }
         }
     }
 }

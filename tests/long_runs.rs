@@ -347,7 +347,10 @@ fn merge_names_the_shard_that_is_wrong() {
         stdout_in(&folder, &format!("octal census --digits 1 --max-heap {flags} --out {name}"));
     }
     for (arguments, cause) in [
-        ("merge a", "missing shards of `octal census --digits 1 --lead 0 --max-heap 9`: 1/2"),
+        (
+            "merge a",
+            "missing shards of `octal census --digits 1 --lead 0 --max-heap 9 (split by game)`: 1/2",
+        ),
         ("merge a b b", "shard 1/2 is repeated: b and b"),
         ("merge a c", "mismatched shards: c is"),
         ("merge a d", "mismatched shards: d is"),

@@ -71,6 +71,8 @@ pub(super) struct Checkpoint {
     /// The checksum of each line's label, and the line's place, sorted. Outcomes can be large, so
     /// they stay on disk.
     finished: Vec<(u32, Range<u64>)>,
+    /// The version that made the folder, unless that was 0.1.0.
+    pub(super) first_writer: Option<String>,
     _lock: File,
 }
 
@@ -78,7 +80,7 @@ impl Checkpoint {
     pub(super) fn open(folder: &Path, question: &str, control: &Control) -> Result<Self> {
         fs::create_dir_all(folder).map_err(Error::file("create the checkpoint folder", folder))?;
         let lock = lock(folder, control, File::try_lock)?;
-        confirm_question(folder, question)?;
+        let first_writer = confirm_question(folder, question)?;
         remove_abandoned(folder, |draft, _| is_checkpoint_file(draft.name));
         let mut finished = Vec::new();
         let journal = Journal::open(folder.join("units"), |text, place| {
@@ -87,7 +89,13 @@ impl Checkpoint {
             Some(())
         })?;
         finished.sort_unstable_by_key(|(checksum, place)| (*checksum, place.start));
-        Ok(Self { folder: folder.to_owned(), journal: Mutex::new(journal), finished, _lock: lock })
+        Ok(Self {
+            folder: folder.to_owned(),
+            journal: Mutex::new(journal),
+            finished,
+            first_writer,
+            _lock: lock,
+        })
     }
 
     pub(super) fn journal(&self) -> MutexGuard<'_, Journal> {
@@ -205,7 +213,8 @@ fn lock(
     Ok(file)
 }
 
-fn confirm_question(folder: &Path, question: &str) -> Result<()> {
+/// Gives the version that first asked it.
+fn confirm_question(folder: &Path, question: &str) -> Result<Option<String>> {
     let path = folder.join("question");
     let Some(text) = read_sealed(&path)? else {
         if holds_work(folder)? {
@@ -220,7 +229,7 @@ fn confirm_question(folder: &Path, question: &str) -> Result<()> {
             writer: Some(VERSION.to_owned()),
         };
         let text = serde_json::to_string(&header).map_err(Error::invalid)?;
-        return replace_file(&path, seal(text).as_bytes());
+        return replace_file(&path, seal(text).as_bytes()).map(|()| header.writer);
     };
     let header: Header =
         serde_json::from_str(&text).map_err(|cause| damaged(&path, &cause.to_string()))?;
@@ -229,7 +238,7 @@ fn confirm_question(folder: &Path, question: &str) -> Result<()> {
     } else if header.question != question {
         format!("answers a different question: `{}`, not `{question}`", header.question)
     } else {
-        return Ok(());
+        return Ok(header.writer);
     };
     Err(Error::Invalid(format!("the checkpoint {} {problem}", folder.display())))
 }

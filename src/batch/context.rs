@@ -92,15 +92,19 @@ impl<'a> Context<'a> {
         self.batch.checkpoint.iter().try_for_each(|store| store.discard(&self.label.borrow()))
     }
 
-    /// The outcomes that earlier runs of this unit saved, and that the job did not reuse.
-    pub(crate) fn declined<T: DeserializeOwned>(&self) -> Result<Vec<Saved<T>>> {
-        let label = self.label.borrow();
-        self.batch.checkpoint.iter().flat_map(|store| store.outcomes(&label)).collect()
+    /// The outcomes that earlier runs saved under a label, the latest first.
+    pub(crate) fn outcomes<T: DeserializeOwned>(&self, label: &str) -> Result<Vec<Saved<T>>> {
+        self.batch.checkpoint.iter().flat_map(|store| store.outcomes(label)).collect()
     }
 
-    /// Reads and writes snapshots under a longer name from now on, which spares the usual one.
-    pub(crate) fn qualify_snapshots(&self, qualifier: &str) {
-        self.label.replace_with(|label| format!("{label} {qualifier}"));
+    /// Saves an outcome under a label, for a unit that has several.
+    pub(crate) fn record(&self, label: &str, outcome: &impl Serialize) -> Result<()> {
+        self.batch.checkpoint.iter().try_for_each(|store| store.record(label, outcome))
+    }
+
+    /// Reads and writes snapshots under this label from now on.
+    pub(crate) fn relabel(&self, label: &str) {
+        self.label.replace(label.to_owned());
         self.pages.take();
     }
 

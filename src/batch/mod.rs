@@ -43,7 +43,8 @@ pub(crate) trait Job: Sync {
         Some(saved.result)
     }
 
-    /// False for an outcome that another run might better, and that is therefore not saved.
+    /// False for an outcome that is not to be saved, because another run might better it, or because
+    /// the unit has saved it in parts.
     fn is_final(&self, _outcome: &Self::Outcome) -> bool {
         true
     }

@@ -57,6 +57,11 @@ impl<'c> Batch<'c> {
         self.shard.count
     }
 
+    /// Whether the checkpoint was made by version 0.1.0.
+    pub(crate) fn was_begun_by_first_release(&self) -> bool {
+        self.checkpoint.as_ref().is_some_and(|store| store.first_writer.is_none())
+    }
+
     /// An error if the work must stop.
     pub(crate) fn poll(&self) -> Result<()> {
         if self.stop.is_raised() { Err(self.stop.interruption()) } else { Ok(()) }

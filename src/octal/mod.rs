@@ -26,6 +26,7 @@ pub mod kernel;
 mod pace;
 mod packed;
 mod period;
+mod reduced;
 mod sequence;
 mod solution;
 mod space;

@@ -1,6 +1,8 @@
 //! Drives a sequence until it has enough values or a proved period, inside a work unit: it reports
 //! progress, watches the memory, saves snapshots and stops when told to.
 
+use std::cell::Cell;
+
 use serde::Serialize;
 
 use super::packed::Packed;
@@ -11,6 +13,8 @@ use crate::batch::Context;
 
 /// Unless a save needs more, the values leave this fraction of their size free for the next step.
 const HEADROOM: u64 = 4;
+/// A save is due early when this many pages are unsaved, so that the one at a stop is quick.
+const UNSAVED_PAGES: usize = 32;
 
 /// Why a sequence ends before its bound and without a proof.
 pub(super) enum Halt {
@@ -59,11 +63,12 @@ pub(super) struct Pace<'a> {
     context: &'a Context<'a>,
     /// How many values are wanted.
     end: u64,
+    saved_pages: Cell<usize>,
 }
 
 impl<'a> Pace<'a> {
     pub(super) fn new(context: &'a Context, sequence: &Sequence, end: u64) -> Self {
-        let pace = Self { context, end };
+        let pace = Self { context, end, saved_pages: Cell::new(sequence.pages()) };
         context.resumed_at(pace.fraction(sequence));
         pace
     }
@@ -80,6 +85,7 @@ impl<'a> Pace<'a> {
         state: impl FnOnce() -> T,
     ) -> crate::Result<()> {
         self.context.save_pages(sequence.pages(), |number| sequence.page(number))?;
+        self.saved_pages.set(self.saved_pages.get().max(sequence.pages()));
         self.context.save_snapshot(state)
     }
 
@@ -96,7 +102,8 @@ impl<'a> Pace<'a> {
         }
         context.reached(self.fraction(sequence));
         let stop = context.poll();
-        if stop.is_err() || context.snapshot_is_due() {
+        let is_behind = sequence.pages() >= self.saved_pages.get() + UNSAVED_PAGES;
+        if stop.is_err() || is_behind || context.snapshot_is_due() {
             self.save(sequence, state)?;
         }
         stop?;

@@ -4,12 +4,13 @@
 //!              the values prove a period
 //! Remembering ---------------------------> Proved
 //!   |      ^
-//!   |      | a late rare heap, in either state below: start again from heap 0
+//!   |      | a late rare heap or a false alarm, below: start again from heap 0
 //!   | the rare heaps have long stopped
 //!   v      |        a window recurs
-//! Watching -------------------------------> Confirming, which is proved at the proof heap
+//! Watching -------------------------------> Confirming, which is proved a little further on
 //! ```
 
+use itertools::{Either, Itertools};
 use serde::{Deserialize, Serialize};
 
 use super::engine::{Engine, LEAST_DEPTH, Stall, Window};
@@ -19,17 +20,25 @@ use super::period::{Outlook, outlook};
 use super::space::Space;
 use super::summary::Summary;
 use super::tuning::Tuning;
-use super::watch::{History, Watch};
+use super::watch::{FalseAlarm, History, Watch};
 use super::{Error, Game, Period};
 use crate::cycle::fold;
 
 /// Values are forgotten only once the last rare heap is this many times further back than it is
 /// from the start. A later one means starting again, and the factor keeps that cheap in sum.
 const CALM_FACTOR: u64 = 16;
+/// When the values crowd the memory, this factor is enough. With a smaller one, a window might first
+/// recur after the proof heap.
+const CROWDED_FACTOR: u64 = 4;
 /// Windows are at least this wide, which lets the guesser read back a whole batch.
 const LEAST_WIDTH: usize = 1024;
-/// In bounded memory, this fraction of the values at that time is kept at each end.
+/// In bounded memory, at least this fraction of the values at that time is kept at each end. The proof of a
+/// period relies on it for old snapshots too, so it is part of the format.
 const KEPT_FRACTION: usize = 8;
+/// The largest smaller part that version 0.1.0 ever recalled.
+const RECALLED_BY_FIRST_RELEASE: u64 = 1 << 24;
+/// A cycle up to this long is replayed once and kept, however often it is needed.
+const SHORT_CYCLE: u64 = 1 << 24;
 /// The values on a page of a checkpoint. It is part of the format.
 const PAGE: usize = 1 << 20;
 
@@ -51,7 +60,7 @@ enum State {
     Proved(Period),
     /// Values are being forgotten, and no window has recurred.
     Watching(Box<Watch>),
-    /// A window has recurred. The period holds unless a rare heap comes before its proof heap.
+    /// A window has recurred. The period holds unless a rare heap comes before its proof is complete.
     Confirming(Box<Watch>, Period),
 }
 
@@ -103,6 +112,14 @@ struct Rest {
     end: u64,
     latest: Packed,
     history: History,
+    /// The largest smaller part of a split that was recalled. Version 0.1.0 did not say.
+    recalled: Option<u64>,
+}
+
+/// How far a snapshot has gone, which can be read without its values.
+#[derive(Deserialize)]
+pub(super) struct Extent {
+    pub(super) shown: u64,
 }
 
 impl Sequence {
@@ -133,8 +150,14 @@ impl Sequence {
         let pages = self.pages();
         let first = Packed(self.engine.among_first(pages * PAGE..self.engine.first_count()));
         let rest = self.engine.window().zip(self.state.watch()).map(|(window, watch)| {
-            let Window { space, latest, end } = window;
-            Rest { space, end, latest: Packed(latest), history: watch.history().clone() }
+            let Window { space, latest, end, recalled, .. } = window;
+            Rest {
+                space,
+                end,
+                latest: Packed(latest),
+                history: watch.history().clone(),
+                recalled: Some(recalled),
+            }
         });
         Snapshot { shown: self.shown, pages, first, rest }
     }
@@ -153,14 +176,22 @@ impl Sequence {
             .then_some(())?;
         let (engine, state) = match snapshot.rest {
             None => (Engine::from_values(moves, tuning, first), State::START),
-            Some(Rest { space, end, latest: Packed(latest), history }) => {
-                let depth = first.len();
-                (latest.len() == depth && depth >= LEAST_DEPTH && end >= 2 * depth as u64)
+            Some(Rest { space, end, latest: Packed(latest), history, recalled }) => {
+                let recalled = recalled.unwrap_or(RECALLED_BY_FIRST_RELEASE);
+                let (depth, max_value) = (first.len(), history.max_value());
+                (latest.len() == depth
+                    && depth >= LEAST_DEPTH
+                    && end >= 2 * depth as u64
+                    && max_value <= MAX_VALUE)
                     .then_some(())?;
-                let engine =
-                    Engine::from_window(moves, tuning, first, Window { space, latest, end });
+                let engine = Engine::from_window(
+                    moves,
+                    tuning,
+                    first,
+                    Window { space, latest, end, recalled, max_value },
+                );
                 history.is_plausible(engine.reach().max(LEAST_WIDTH), depth, end).then_some(())?;
-                let watch = Watch::resume(history, engine.recent(), end);
+                let watch = Watch::resume(history, &tuning, engine.recent(), end);
                 (engine, State::Watching(Box::new(watch)))
             }
         };
@@ -195,9 +226,26 @@ impl Sequence {
         self.engine.is_sparse()
     }
 
-    /// The period, if the known values prove one. They do as soon as they reach its proof heap.
+    /// The period, if the known values prove one. They do at its proof heap, and in bounded memory
+    /// usually long before, so whoever reports a period must still compare that heap with the bound.
     pub(crate) fn period(&self) -> Option<Period> {
-        self.state.cycle().filter(|&cycle| self.game.proof_heap(cycle) < self.known())
+        self.state.cycle().filter(|&cycle| self.proof_end(cycle) <= self.known())
+    }
+
+    /// How many values prove a cycle: by the test of Guy and Smith, or by the short proof of
+    /// `docs/octal-algorithms.md`, which needs one period and one window beyond the preperiod.
+    fn proof_end(&self, cycle: Period) -> u64 {
+        let classical = self.game.proof_heap(cycle).saturating_add(1);
+        if self.state.watch().is_none() {
+            return classical;
+        }
+        // Before any value was forgotten, a split could have a smaller part up to half of its heap.
+        // Since then, all have been among the first values, or were recalled.
+        let remembered = (self.engine.first_count() + 1) * KEPT_FRACTION;
+        let part =
+            (remembered as u64 / 2).max(self.engine.recalled()).max(self.engine.reach() as u64);
+        let window = part + self.engine.longest() as u64;
+        classical.min(cycle.preperiod.max(part + 1) + window + cycle.period)
     }
 
     /// Works for a few milliseconds towards knowing the heaps below `limit`. `visit` gets each
@@ -226,16 +274,13 @@ impl Sequence {
                 state.observe(recent, fresh);
                 show(recent, end);
             });
-            let recall = |watch: &Watch| {
-                let largest = watch.summary(engine, engine.end()).max_value;
-                engine.recall(|heap| watch.values(engine, heap), largest)
-            };
+            let recall = |watch: &Watch| engine.recall(|heap| watch.values(engine, heap));
             match step {
                 Ok(()) => {}
                 Err(Stall::Failed(error)) => return Err(error),
                 Err(Stall::Forgotten) => match state.watch().and_then(recall) {
-                    Some(value) => {
-                        engine.accept(value);
+                    Some(recalled) => {
+                        engine.accept(recalled);
                         state.observe(engine.recent(), 1);
                         show(engine.recent(), engine.end());
                     }
@@ -252,14 +297,14 @@ impl Sequence {
     fn next_pause(&self) -> u64 {
         match self.state {
             State::Remembering { next_test } => next_test,
-            State::Confirming(_, cycle) if self.game.proof_heap(cycle) >= self.engine.end() => {
-                self.game.proof_heap(cycle).saturating_add(1)
+            State::Confirming(_, cycle) if self.proof_end(cycle) > self.engine.end() => {
+                self.proof_end(cycle)
             }
             State::Proved(_) | State::Watching(_) | State::Confirming(..) => u64::MAX,
         }
     }
 
-    /// In bounded memory there is no other way. Otherwise, the run must be long enough to pay.
+    /// Whether the run is long enough for guessing to pay.
     fn may_guess(&self, limit: u64) -> bool {
         self.state.watch().is_some()
             || limit >= self.tuning.warm_up * u64::from(self.engine.max_value())
@@ -280,8 +325,12 @@ impl Sequence {
                 }
             }
             State::Watching(watch) => match watch.cycle(&self.engine) {
-                Some(period) => State::Confirming(watch, period),
-                None => State::Watching(watch),
+                Ok(Some(period)) => State::Confirming(watch, period),
+                Ok(None) => State::Watching(watch),
+                Err(FalseAlarm) => {
+                    self.tuning.widest_window = usize::MAX;
+                    return self.start_again();
+                }
             },
             unchanged => unchanged,
         };
@@ -289,8 +338,9 @@ impl Sequence {
 
     fn forget_if_calm(&mut self) {
         let end = self.engine.end();
+        let factor = if end >= self.tuning.crowded { CROWDED_FACTOR } else { CALM_FACTOR };
         let is_calm = |engine: &Engine| {
-            engine.is_sparse() && end >= CALM_FACTOR * engine.reach().max(LEAST_WIDTH) as u64
+            engine.is_sparse() && end >= factor * engine.reach().max(LEAST_WIDTH) as u64
         };
         let is_due = end >= self.tuning.kept && end == self.shown;
         if !matches!(self.state, State::Remembering { .. }) || !is_due || !is_calm(&self.engine) {
@@ -299,8 +349,9 @@ impl Sequence {
         self.engine.refit();
         if is_calm(&self.engine) {
             let width = self.engine.reach().max(LEAST_WIDTH);
-            self.state = State::Watching(Box::new(Watch::new(self.engine.recent(), width)));
-            self.engine.forget((end as usize / KEPT_FRACTION).max(LEAST_DEPTH));
+            self.state =
+                State::Watching(Box::new(Watch::new(&self.tuning, self.engine.recent(), width)));
+            self.engine.forget((end as usize / KEPT_FRACTION).max(LEAST_DEPTH).max(width));
             self.look_for_period();
         }
     }
@@ -318,10 +369,10 @@ impl Sequence {
     /// The known values from `heap` on. Forgotten ones are computed again.
     pub(crate) fn values(&self, heap: u64) -> impl Iterator<Item = u16> {
         match self.state.watch() {
-            None => itertools::Either::Left(
+            None => Either::Left(
                 self.engine.recent()[heap as usize..self.known() as usize].iter().copied(),
             ),
-            Some(watch) => itertools::Either::Right(watch.values(&self.engine, heap)),
+            Some(watch) => Either::Right(watch.values(&self.engine, heap)),
         }
     }
 
@@ -329,25 +380,45 @@ impl Sequence {
     pub(crate) fn cycle_from(&self, heap: u64) -> impl Iterator<Item = u16> {
         let known = self.known();
         self.period().into_iter().flat_map(move |Period { period, .. }| {
-            self.values(fold(heap, known - period, period))
-                .chain(std::iter::repeat_with(move || self.values(known - period)).flatten())
+            let lap = move |heap| self.values(fold(heap, known - period, period));
+            // Starting a replay costs more than a short cycle does.
+            let laps = match period <= SHORT_CYCLE && self.state.watch().is_some() {
+                true => Either::Left(lap(known).collect_vec().into_iter().cycle()),
+                false => Either::Right(std::iter::repeat_with(move || lap(known)).flatten()),
+            };
+            lap(heap).chain(laps)
         })
     }
 
-    /// Of the heaps below `end`, which are known.
+    /// Of the heaps below `end`, which are known or follow from a proved period.
     pub(crate) fn summary(&self, end: u64) -> Summary {
+        let known = self.known();
+        if let Some(Period { period, .. }) = self.period().filter(|_| end > known) {
+            let (start, beyond) = (known - period, end - known);
+            let before = self.summary(start);
+            let part = |length| self.summary(start + length).after(before, length);
+            return self
+                .summary(known)
+                .then_repeat(part(period), period, beyond / period)
+                .then(part(beyond % period), beyond % period);
+        }
         match self.state.watch() {
             None => Summary::of(&self.engine.recent()[..end as usize]),
             Some(watch) => watch.summary(&self.engine, end),
         }
     }
 
-    /// Whether every space leaves more than `most` rare heaps from heap 1 to below `end`.
+    /// Whether every space leaves more than `most` rare heaps from heap 1 to below `end`, as far as
+    /// those are known or follow from a proved period.
     pub(crate) fn is_denser_than(&self, most: u64, end: u64) -> bool {
-        self.engine.rare_heaps() as u64 > most
-            && self.all_values().is_none_or(|values| {
-                Space::fit(&values[..end.min(self.known()) as usize], &self.game.moves()).1 as u64
-                    > most
-            })
+        let (rare, known) = (self.engine.rare_heaps() as u64, self.known());
+        // In bounded memory, all the later heaps are common.
+        let Some(values) = self.all_values() else { return rare > most };
+        let beyond = self.period().map_or(0, |_| end.saturating_sub(known));
+        rare + beyond > most && {
+            let mut values = values[..end.min(known) as usize].to_vec();
+            values.extend(self.cycle_from(known).take(beyond as usize));
+            Space::fit(&values, &self.game.moves()).1 as u64 > most
+        }
     }
 }

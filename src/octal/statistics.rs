@@ -201,13 +201,13 @@ impl Job for Tallies<'_> {
         outcome.limit.is_none()
     }
 
-    fn run(&self, &game: &usize, context: &Context) -> Result<Outcome> {
-        let (game, max_heap) = (&self.games[game], *self.heaps.end());
-        let (declined, notice) = (context.declined::<Outcome>()?, spoilt::Notice::default());
+    fn run(&self, unit: &usize, context: &Context) -> Result<Outcome> {
+        let (game, label, max_heap) = (&self.games[*unit], self.label(unit), *self.heaps.end());
+        let (declined, notice) = (context.outcomes::<Outcome>(&label)?, spoilt::Notice::default());
         let (mut sequence, mut tally) = self.load(game, context, &notice)?;
         // A tally past the bound cannot be wound back, and must not be overwritten.
         if sequence.shown() > max_heap + 1 {
-            context.qualify_snapshots(&format!("to heap {max_heap}"));
+            context.relabel(&format!("{label} to heap {max_heap}"));
             (sequence, tally) = self.load(game, context, &notice)?;
         }
         let state = |sequence: &Sequence, tally: &Tally| State {
@@ -223,7 +223,7 @@ impl Job for Tallies<'_> {
         };
         let limit = limit_of(count())?;
         pace.save(&sequence, || state(&sequence, &tally))?;
-        tally.add_cycles(&sequence, self.heaps);
+        tally.add_cycles(&sequence, self.heaps, || context.poll())?;
         let is_refuted = |old: &Outcome| old.max_heap == max_heap && old.tally != tally;
         if limit.is_none() && declined.iter().any(|saved| is_refuted(&saved.result)) {
             notice.give(context);

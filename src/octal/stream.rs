@@ -75,7 +75,10 @@ pub fn stream_solution(
     Batch::plain(control)?.run_one(&game.short_name(), |context| {
         let mut sequence = Sequence::new(game, tuning(context));
         drive(context, &mut sequence, max_heap, |_, _| Ok(()))?;
-        let Some(period) = sequence.period() else { return Ok(None) };
+        let Some(period) = sequence.period().filter(|&period| game.proof_heap(period) <= max_heap)
+        else {
+            return Ok(None);
+        };
         let show = |heap, values: &[u16]| visit(period, heap, values);
         in_stretches(context, 0..period.cycle_end(), sequence.values(0), show)?;
         Ok(Some(period))

@@ -37,11 +37,29 @@ impl Summary {
         }
     }
 
-    /// The summary of `zeros` zeros followed by the `count` values that this one covers.
-    pub(super) fn after_zeros(self, zeros: usize, count: u64) -> Self {
-        let mut hasher = Hasher::new();
-        hasher.update(&vec![0; 2 * zeros]);
-        hasher.combine(&Hasher::new_with_initial_len(self.crc32, 2 * count));
-        Self { crc32: hasher.finalize(), ..self }
+    /// The summary of these values followed by the `count` that `later` covers.
+    pub(super) fn then(self, later: Self, count: u64) -> Self {
+        let mut hasher = Hasher::new_with_initial(self.crc32);
+        hasher.combine(&Hasher::new_with_initial_len(later.crc32, 2 * count));
+        Self { crc32: hasher.finalize(), max_value: self.max_value.max(later.max_value) }
+    }
+
+    /// The same, with the later values repeated so many `times`.
+    pub(super) fn then_repeat(self, later: Self, count: u64, times: u64) -> Self {
+        match times {
+            0 => self,
+            1 => self.then(later, count),
+            _ => self.then_repeat(later, count, times % 2).then_repeat(
+                later.then(later, count),
+                2 * count,
+                times / 2,
+            ),
+        }
+    }
+
+    /// The summary of the last `count` values alone, given that of those `before`. A checksum is
+    /// linear, so their share comes out by xor. The largest value may still be an earlier one.
+    pub(super) fn after(self, before: Self, count: u64) -> Self {
+        Self { crc32: self.crc32 ^ before.then(Self::default(), count).crc32, ..self }
     }
 }

@@ -8,6 +8,8 @@ use super::sequence::Sequence;
 use super::space::{self, Space};
 use super::{Game, Period};
 
+const HEAPS_PER_POLL: u64 = 1 << 16;
+
 /// How many heaps have some property, and which are the first and the last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -67,23 +69,28 @@ impl Tally {
         }
     }
 
-    /// Counts the heaps of `range` beyond the known ones, from the sequence's proved period.
-    pub(crate) fn add_cycles(&mut self, sequence: &Sequence, range: &RangeInclusive<u64>) {
-        let Some(Period { period, .. }) = sequence.period() else { return };
-        let (known, stride) = (sequence.known(), 2 * period);
-        // Two cycles, so that each place in them stands for heaps of one parity.
-        for (heap, value) in (known - stride..).zip(sequence.values(known - stride)) {
-            let laps = range.start().saturating_sub(heap).div_ceil(stride).max(1);
-            let Some(first_heap) = laps.checked_mul(stride).and_then(|gap| heap.checked_add(gap))
-            else {
-                continue;
-            };
-            if let Some(room) = range.end().checked_sub(first_heap) {
-                let (count, last_heap) = (room / stride + 1, range.end() - room % stride);
-                let cell = self.cell(value, heap);
-                *cell = cell.join(Occurrences { count, first_heap, last_heap });
+    /// Counts the heaps of `range` beyond the known ones, from the sequence's proved period. A long
+    /// cycle takes a while, so it gives up with the first error of `poll`.
+    pub(crate) fn add_cycles<E>(
+        &mut self,
+        sequence: &Sequence,
+        range: &RangeInclusive<u64>,
+        poll: impl Fn() -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some(Period { period, .. }) = sequence.period() else { return Ok(()) };
+        // An even number of heaps, so that each place stands for heaps of one parity.
+        let (first, stride) = (sequence.known().max(*range.start()), period << (period % 2));
+        let heaps = (first..=*range.end()).take(stride as usize);
+        for (first_heap, value) in heaps.zip(sequence.cycle_from(first)) {
+            let room = range.end() - first_heap;
+            let (count, last_heap) = (room / stride + 1, range.end() - room % stride);
+            let cell = self.cell(value, first_heap);
+            *cell = cell.join(Occurrences { count, first_heap, last_heap });
+            if first_heap % HEAPS_PER_POLL == 0 {
+                poll()?;
             }
         }
+        Ok(())
     }
 
     pub(crate) fn of(&self, value: u16) -> Occurrences {

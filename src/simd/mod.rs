@@ -17,6 +17,9 @@ pub enum Backend {
     /// 512-bit vectors.
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    /// The 128-bit vectors of 64-bit Arm.
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
 }
 
 /// Proof that the CPU has AVX2, BMI1 and POPCNT.
@@ -24,7 +27,7 @@ pub enum Backend {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx2(());
 
-/// Proof that the CPU also has AVX-512 BW and VBMI. It dereferences to the proof of AVX2, so a loop
+/// Proof that the CPU also has AVX-512 BW, VBMI and VBMI2. It dereferences to the proof of AVX2, so a loop
 /// with no wider version uses the narrower one.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +41,11 @@ impl std::ops::Deref for Avx512 {
         &self.0
     }
 }
+
+/// Proof that the CPU has NEON.
+#[cfg(target_arch = "aarch64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Neon(());
 
 impl Backend {
     /// The back ends that this CPU can run, the fastest last.
@@ -58,6 +66,8 @@ impl Backend {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
         }
     }
 }
@@ -66,11 +76,17 @@ impl Backend {
 fn vector_backends() -> impl Iterator<Item = Backend> {
     use std::arch::is_x86_feature_detected as has;
     let avx2 = (has!("avx2") && has!("bmi1") && has!("popcnt")).then_some(Avx2(()));
-    let avx512 = avx2.filter(|_| has!("avx512bw") && has!("avx512vbmi")).map(Avx512);
+    let avx512 =
+        avx2.filter(|_| has!("avx512bw") && has!("avx512vbmi") && has!("avx512vbmi2")).map(Avx512);
     avx2.map(Backend::Avx2).into_iter().chain(avx512.map(Backend::Avx512))
 }
 
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(target_arch = "aarch64")]
+fn vector_backends() -> impl Iterator<Item = Backend> {
+    std::arch::is_aarch64_feature_detected!("neon").then_some(Backend::Neon(Neon(()))).into_iter()
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 fn vector_backends() -> impl Iterator<Item = Backend> {
     std::iter::empty()
 }

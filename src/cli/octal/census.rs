@@ -124,6 +124,7 @@ impl Depth {
         let command = format!("{} --max-heap {}", census.question(), self.max_heap);
         let (mut writer, control) = self.long.start(common, output, &command)?;
         let findings = census.run(&self.engine.apply(control.clone()))?;
+        writer.qualify_question(findings.split());
         let (mut periodic, mut open) = (0, 0);
         let entries = findings.numbered_entries().inspect(|(_, entry)| {
             *(if entry.period.is_some() { &mut periodic } else { &mut open }) += 1;

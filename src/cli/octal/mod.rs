@@ -55,7 +55,7 @@ pub(super) struct EngineFlags {
     #[arg(long, value_name = "BYTES", default_value = "8G", value_parser = quantity::bytes)]
     memory: u64,
 
-    /// The instructions to use: auto, portable, avx2 or avx512; the results are the same
+    /// The instructions to use: auto, portable, avx2, avx512 or neon; the results are the same
     #[arg(long, default_value = "auto", value_parser = backend)]
     kernel: Backend,
 }

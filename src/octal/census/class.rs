@@ -1,4 +1,4 @@
-//! The games that share a standard form, and the finding that each gets from its sequence.
+//! The games that share a sequence, and the finding that each gets from it.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,6 +6,13 @@ use crate::octal::sequence::Sequence;
 use crate::octal::summary::Summary;
 use crate::octal::{Game, Period};
 
+/// Classes whose standard forms have one sequence: that of their reduced code.
+pub(super) struct Family {
+    pub(super) reduced: Game,
+    pub(super) classes: Vec<Class>,
+}
+
+/// The games that have one standard form.
 pub(in crate::octal) struct Class {
     pub(in crate::octal) standard: Game,
     pub(in crate::octal) members: Vec<Member>,
@@ -44,7 +51,8 @@ impl Member {
         let period = period.filter(|&period| self.game.proof_heap(period) <= max_heap);
         let heaps = period.map_or(max_heap.saturating_add(1), Period::cycle_end);
         let zeros = heaps.min(self.shift as u64);
-        let summary = summary(sequence, heaps - zeros).after_zeros(zeros as usize, heaps - zeros);
+        let summary = Summary::of(&vec![0; zeros as usize])
+            .then(sequence.summary(heaps - zeros), heaps - zeros);
         Finding { period, summary }
     }
 }
@@ -54,12 +62,4 @@ fn shifted(Period { period, preperiod }: Period, shift: usize, sequence: &Sequen
     let fits = |back: &u64| sequence.values((period - back % period) % period).next() == Some(0);
     let joined = if preperiod == 0 { (1..=shift as u64).take_while(fits).count() } else { 0 };
     Period { period, preperiod: preperiod + (shift - joined) as u64 }
-}
-
-/// A member can be open a few heaps after its standard form is proved: the cycle supplies those.
-fn summary(sequence: &Sequence, heaps: u64) -> Summary {
-    let known = sequence.known();
-    let mut summary = sequence.summary(heaps.min(known));
-    summary.extend_from(sequence.cycle_from(known).take(heaps.saturating_sub(known) as usize));
-    summary
 }

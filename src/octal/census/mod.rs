@@ -1,4 +1,4 @@
-//! A census: the periods of many games, with each class of codes computed once.
+//! A census: the periods of many games, with each distinct game computed once.
 
 mod class;
 mod pass;
@@ -15,7 +15,7 @@ use class::Finding;
 #[cfg(test)]
 pub(super) use class::{Class, Member};
 use pass::Ledger;
-use roster::{Classes, Roster};
+use roster::{Families, Grouping, Roster};
 
 const MOST_DIGITS: u32 = 8;
 
@@ -25,9 +25,9 @@ const MOST_DIGITS: u32 = 8;
 /// use mexhunt::Control;
 /// use mexhunt::octal::Census;
 ///
-/// let findings = Census::of_codes(2, &[0], 1000)?.run(&Control::default())?;
-/// let longest = findings.entries().max_by_key(|entry| entry.period.map(|p| p.period)).unwrap();
-/// assert_eq!((longest.game.to_string(), longest.period.unwrap().period), ("0.55".into(), 148));
+/// let findings = Census::of_codes(3, &[0], 1000)?.run(&Control::default())?;
+/// let entry = findings.entries().find(|entry| entry.game.to_string() == "0.055").unwrap();
+/// assert_eq!(entry.period.unwrap().period, 148);
 /// # Ok::<(), mexhunt::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -41,6 +41,7 @@ pub struct Census {
 pub struct Findings {
     census: Census,
     ledger: Ledger,
+    grouping: Grouping,
 }
 
 /// What the heaps up to a bound show about one game: a row of a census.
@@ -101,8 +102,14 @@ impl Census {
     /// Takes the census. It keeps a checkpoint, which serves any bound, and takes shards.
     pub fn run(&self, control: &Control) -> Result<Findings> {
         let batch = Batch::sharded(control, &self.question())?;
-        let classes = batch.prepare(|| Classes::new(&self.roster, || batch.poll()))?;
-        Ok(Findings { ledger: pass::run_passes(self, &classes, &batch)?, census: self.clone() })
+        let is_old_shard = batch.shards() > 1 && batch.was_begun_by_first_release();
+        let grouping = if is_old_shard { Grouping::ByClass } else { Grouping::ByGame };
+        let families = batch.prepare(|| Families::new(&self.roster, grouping, || batch.poll()))?;
+        Ok(Findings {
+            ledger: pass::run_passes(self, &families, &batch)?,
+            census: self.clone(),
+            grouping,
+        })
     }
 
     /// The command, without its bound.
@@ -128,6 +135,13 @@ impl Findings {
         &self.ledger.omissions
     }
 
+    /// What a shard's manifest adds to the command, so that shards which were split in different ways
+    /// are not merged.
+    #[cfg(feature = "cli")]
+    pub(crate) fn split(&self) -> &'static str {
+        if self.grouping == Grouping::ByGame { " (split by game)" } else { "" }
+    }
+
     /// Each entry with the place of its game among all the games of the census.
     pub(crate) fn numbered_entries(&self) -> impl Iterator<Item = (usize, Entry)> {
         let Census { roster, max_heap, .. } = &self.census;
@@ -139,7 +153,10 @@ impl Findings {
 
 impl fmt::Debug for Findings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Findings").field("census", &self.census).finish_non_exhaustive()
+        f.debug_struct("Findings")
+            .field("census", &self.census)
+            .field("grouping", &self.grouping)
+            .finish_non_exhaustive()
     }
 }
 

@@ -1,24 +1,25 @@
-//! A census as work units: one for each class of codes, in a cheap pass and then a deep one.
+//! A census as work units: one for each family, in a cheap pass and then a deep one.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Census;
-use super::class::{Class, Finding, Member};
-use super::roster::Classes;
+use super::class::{Class, Family, Finding, Member};
+use super::roster::Families;
 use crate::Result;
 use crate::batch::{Batch, Context, Job, Saved};
 use crate::octal::pace::{Pace, limit_of, restore, tuning};
-use crate::octal::sequence::Sequence;
+use crate::octal::sequence::{Extent, Sequence};
 use crate::octal::{Error, Omission, spoilt};
 
 /// The cheap pass settles most of the games that will be settled, so that the deep pass has units
 /// of like cost and can estimate its time. It is skipped unless the bound is far above it.
 const CHEAP_HEAP: u64 = 255;
 const CHEAP_PASS_FROM: u64 = 16 * CHEAP_HEAP;
-/// An open class leaves a snapshot for a later, larger bound, if that saves more than it costs.
+/// An open family leaves a snapshot for a later, larger bound, if that saves more than it costs.
 const WORTH_A_SNAPSHOT: Duration = Duration::from_millis(300);
 const FEW_GAMES: usize = 32;
 
@@ -59,29 +60,33 @@ impl Ledger {
     }
 }
 
-pub(super) fn run_passes(census: &Census, classes: &Classes, batch: &Batch) -> Result<Ledger> {
+pub(super) fn run_passes(census: &Census, families: &Families, batch: &Batch) -> Result<Ledger> {
     let games = census.roster.len();
     let mut ledger =
         Ledger { standings: vec![UNSETTLED; games], findings: Vec::new(), omissions: Vec::new() };
     let has_cheap_pass = census.max_heap >= CHEAP_PASS_FROM && games > FEW_GAMES;
-    let mut weight = classes.rough_count();
+    let mut weight = families.rough_count();
     for max_heap in has_cheap_pass.then_some(CHEAP_HEAP).into_iter().chain([census.max_heap]) {
         let is_settled = ledger.standings.iter().map(|&standing| standing != UNSETTLED).collect();
-        let pass = Pass { census, classes, max_heap, is_settled, weight };
-        let mut open_classes = 0;
-        batch.run(&format!("games to heap {max_heap}"), &pass, |class, outcome| {
-            if max_heap == census.max_heap || outcome.games.values().all(|f| f.period.is_some()) {
-                class.members.into_iter().for_each(|member| ledger.settle(member, &outcome));
-            } else {
-                open_classes += 1;
+        let pass = Pass { census, families, max_heap, is_settled, weight };
+        let mut open_families = 0;
+        batch.run(&format!("games to heap {max_heap}"), &pass, |family, outcomes| {
+            let mut findings = outcomes.iter().flat_map(|outcome| outcome.games.values());
+            if max_heap < census.max_heap && findings.any(|finding| finding.period.is_none()) {
+                open_families += 1;
+                return Ok(());
+            }
+            for (class, outcome) in family.classes.into_iter().zip(&outcomes) {
+                class.members.into_iter().for_each(|member| ledger.settle(member, outcome));
             }
             Ok(())
         })?;
-        weight = open_classes * batch.shards();
+        weight = open_families * batch.shards();
     }
     Ok(ledger)
 }
 
+/// What a checkpoint keeps of one class.
 #[derive(Serialize, Deserialize)]
 struct Outcome {
     max_heap: u64,
@@ -113,106 +118,180 @@ impl Outcome {
 
 struct Pass<'a> {
     census: &'a Census,
-    classes: &'a Classes<'a>,
+    families: &'a Families<'a>,
     max_heap: u64,
     /// By the number of each game.
     is_settled: Vec<bool>,
-    /// About how many classes are needed.
+    /// About how many families are needed.
     weight: usize,
 }
 
 impl Pass<'_> {
-    fn is_too_dense(&self, class: &Class, sequence: &Sequence) -> bool {
-        let proof_heap =
-            sequence.period().map_or(u64::MAX, |period| class.standard.proof_heap(period));
-        let end = self.max_heap.min(proof_heap).saturating_add(1);
-        self.census.max_rare.is_some_and(|most| sequence.is_denser_than(most, end))
-    }
-
-    fn load(&self, class: &Class, context: &Context, notice: &spoilt::Notice) -> Result<Sequence> {
-        if let Some(saved) = context.snapshot()? {
-            let is_suspect = spoilt::is_suspect(&class.standard, &saved);
-            let sequence = restore(context, &class.standard, tuning(context), saved.result)?;
-            if !is_suspect || spoilt::has_sound_values(&sequence) {
-                return Ok(sequence);
-            }
-            notice.give(context);
-            context.discard_snapshot()?;
-        }
-        Ok(Sequence::new(&class.standard, tuning(context)))
-    }
-}
-
-impl Job for Pass<'_> {
-    type Unit = Class;
-    type Outcome = Outcome;
-
-    fn units(&self) -> impl Iterator<Item = Class> {
-        self.classes.iter()
-    }
-
-    fn is_needed(&self, class: &Class) -> bool {
-        !self.is_settled[class.members[0].number]
-    }
-
-    fn total_weight(&self) -> f64 {
-        self.weight as f64
-    }
-
-    fn label(&self, class: &Class) -> String {
+    fn class_label(&self, class: &Class) -> String {
         match self.max_heap == self.census.max_heap {
             true => format!("class {}", class.standard),
             false => format!("class {} to heap {}", class.standard, self.max_heap),
         }
     }
 
-    fn reuse(&self, class: &Class, saved: Saved<Outcome>) -> Option<Outcome> {
+    fn still_holds(&self, class: &Class, saved: &Saved<Outcome>) -> bool {
         let Outcome { max_heap, games, .. } = &saved.result;
-        let still_holds = |Member { game, .. }: &Member| match games.get(&game.to_string()) {
+        let holds = |Member { game, .. }: &Member| match games.get(&game.to_string()) {
             None => games.is_empty() && *max_heap <= self.max_heap,
             Some(Finding { period: Some(period), .. }) => game.proof_heap(*period) <= self.max_heap,
             Some(_) => *max_heap == self.max_heap,
         };
-        let is_trusted = !spoilt::is_suspect(&class.standard, &saved);
-        (is_trusted && class.members.iter().all(still_holds)).then_some(saved.result)
+        !spoilt::is_suspect(&class.standard, saved) && class.members.iter().all(holds)
     }
 
-    fn is_final(&self, outcome: &Outcome) -> bool {
-        outcome.limit.is_none()
+    fn is_too_dense(&self, class: &Class, sequence: &Sequence) -> bool {
+        self.census.max_rare.is_some_and(|most| {
+            let proof_heap =
+                sequence.period().map_or(u64::MAX, |period| class.standard.proof_heap(period));
+            sequence.is_denser_than(most, self.max_heap.min(proof_heap).saturating_add(1))
+        })
     }
 
-    fn run(&self, class: &Class, context: &Context) -> Result<Outcome> {
-        let (max_heap, notice) = (self.max_heap, spoilt::Notice::default());
-        let mut sequence = self.load(class, context, &notice)?;
-        let restored = sequence.known();
-        let pace = Pace::new(context, &sequence, class.horizon(max_heap));
-        let mut deepen = || {
-            while !self.is_too_dense(class, &sequence)
-                && pace.goes_on(&sequence, || sequence.snapshot())?
+    /// The sequence so far. Version 0.1.0 may have left a snapshot for each class, and then the one
+    /// that has gone furthest is continued.
+    fn load(
+        &self,
+        family: &Family,
+        context: &Context,
+        notice: &spoilt::Notice,
+    ) -> Result<Sequence> {
+        let labels = family.classes.iter().map(|class| self.class_label(class)).collect_vec();
+        let mut furthest = (0, &labels[0]);
+        for label in labels.iter().filter(|_| labels.len() > 1) {
+            context.relabel(label);
+            let shown = context.snapshot::<Extent>()?.map_or(0, |saved| saved.result.shown);
+            furthest = std::cmp::max_by_key((shown, label), furthest, |&(shown, _)| shown);
+        }
+        context.relabel(furthest.1);
+        if let Some(saved) = context.snapshot()? {
+            let is_suspect = spoilt::is_suspect(&family.reduced, &saved);
+            let sequence = restore(context, &family.reduced, tuning(context), saved.result)?;
+            if !is_suspect || spoilt::has_sound_values(&sequence) {
+                return Ok(sequence);
+            }
+            notice.give(context);
+            context.discard_snapshot()?;
+        }
+        Ok(Sequence::new(&family.reduced, tuning(context)))
+    }
+
+    /// Takes the family's sequence as far as these classes need, and says what limit it hit.
+    fn deepen(
+        &self,
+        sequence: &mut Sequence,
+        classes: &[&Class],
+        context: &Context,
+    ) -> Result<Option<Error>> {
+        let (restored, horizon) =
+            (sequence.known(), classes.iter().map(|class| class.horizon(self.max_heap)).max());
+        let pace = Pace::new(context, sequence, horizon.unwrap_or(0));
+        // Until there is a period, all the classes count the rare heaps alike.
+        let mut run = || {
+            while !(sequence.period().is_none() && self.is_too_dense(classes[0], sequence))
+                && pace.goes_on(sequence, || sequence.snapshot())?
             {
-                pace.step(&mut sequence, |_, _| ())?;
+                pace.step(sequence, |_, _| ())?;
             }
             Ok(())
         };
-        let limit = limit_of(deepen())?;
-        if self.is_too_dense(class, &sequence) {
-            return Ok(Outcome { max_heap, games: BTreeMap::new(), limit: None });
-        }
+        let limit = limit_of(run())?;
         let is_cheap = context.unsaved().is_none_or(|unsaved| unsaved < WORTH_A_SNAPSHOT);
-        let may_deepen = sequence.period().is_none() && sequence.known() > restored;
-        if may_deepen && (!is_cheap || self.census.roster.len() <= FEW_GAMES) {
-            pace.save(&sequence, || sequence.snapshot())?;
+        let is_open = |period| sequence.game().proof_heap(period) > self.max_heap;
+        let may_deepen =
+            sequence.period().is_none_or(is_open) && !self.is_too_dense(classes[0], sequence);
+        if may_deepen
+            && sequence.known() > restored
+            && (!is_cheap || self.census.roster.len() <= FEW_GAMES)
+        {
+            pace.save(sequence, || sequence.snapshot())?;
         }
-        let is_refuted = |saved: &Saved<Outcome>| {
-            let Outcome { max_heap, games, .. } = &saved.result;
-            spoilt::is_suspect(&class.standard, saved)
-                && !games.is_empty()
-                && *max_heap < sequence.known()
-                && *games != Outcome::new(class, &sequence, *max_heap, None).games
-        };
-        if context.declined()?.iter().any(is_refuted) {
+        Ok(limit)
+    }
+}
+
+impl Job for Pass<'_> {
+    type Unit = Family;
+    /// For each class. They are saved one by one, under the labels of the classes.
+    type Outcome = Vec<Outcome>;
+
+    fn units(&self) -> impl Iterator<Item = Family> {
+        self.families.iter()
+    }
+
+    fn is_needed(&self, family: &Family) -> bool {
+        !self.is_settled[family.classes[0].members[0].number]
+    }
+
+    fn total_weight(&self) -> f64 {
+        self.weight as f64
+    }
+
+    fn label(&self, family: &Family) -> String {
+        format!("game {}", family.reduced)
+    }
+
+    fn is_final(&self, _: &Vec<Outcome>) -> bool {
+        false
+    }
+
+    fn run(&self, family: &Family, context: &Context) -> Result<Vec<Outcome>> {
+        let read = |class| context.outcomes::<Outcome>(&self.class_label(class));
+        let saved: Vec<_> = family.classes.iter().map(read).try_collect()?;
+        let classes = || family.classes.iter().zip(&saved);
+        let reused = classes()
+            .map(|(class, saved)| saved.iter().position(|one| self.still_holds(class, one)))
+            .collect_vec();
+        let needed = family
+            .classes
+            .iter()
+            .zip(&reused)
+            .filter(|(_, reused)| reused.is_none())
+            .map(|(class, _)| class)
+            .collect_vec();
+        if needed.is_empty() {
+            context.resumed_at(1.0);
+            return Ok(saved
+                .into_iter()
+                .zip(reused.into_iter().flatten())
+                .map(|(mut saved, one)| saved.swap_remove(one).result)
+                .collect());
+        }
+
+        let notice = spoilt::Notice::default();
+        let mut sequence = self.load(family, context, &notice)?;
+        let limit = self.deepen(&mut sequence, &needed, context)?;
+        if classes().any(|(class, saved)| saved.iter().any(|one| is_refuted(class, one, &sequence)))
+        {
             notice.give(context);
         }
-        Ok(Outcome::new(class, &sequence, max_heap, limit))
+        let outcome =
+            |((class, mut saved), reused): ((&Class, Vec<Saved<Outcome>>), Option<usize>)| {
+                let outcome = match reused {
+                    Some(one) => return Ok(saved.swap_remove(one).result),
+                    None if self.is_too_dense(class, &sequence) => {
+                        Outcome { max_heap: self.max_heap, games: BTreeMap::new(), limit: None }
+                    }
+                    None => Outcome::new(class, &sequence, self.max_heap, limit.clone()),
+                };
+                if outcome.limit.is_none() {
+                    context.record(&self.class_label(class), &outcome)?;
+                }
+                Ok(outcome)
+            };
+        family.classes.iter().zip(saved).zip(reused).map(outcome).collect()
     }
+}
+
+/// Whether this is an outcome that version 0.1.0 got wrong.
+fn is_refuted(class: &Class, saved: &Saved<Outcome>, sequence: &Sequence) -> bool {
+    let Outcome { max_heap, games, .. } = &saved.result;
+    spoilt::is_suspect(&class.standard, saved)
+        && !games.is_empty()
+        && *max_heap < sequence.known()
+        && *games != Outcome::new(class, sequence, *max_heap, None).games
 }

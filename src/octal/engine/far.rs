@@ -4,6 +4,8 @@
 //! hexadecimal digit, holding the low digit. A shuffle then marks eight ranks for 32 heaps, which
 //! is about three times the rate of [`Backend::mark`].
 
+use std::ops::Range;
+
 use crate::octal::kernel::{Backend, LANES, Lag, Lags, STRIPE, Word};
 
 /// Lags are taken this many at a time, so that the ranks that they read stay in the cache.
@@ -62,35 +64,48 @@ impl Far {
         planes
     }
 
-    /// Adds to the marks of the heaps from `ranks[at]` on, which are a whole number of stripes.
+    /// Adds to the marks of the stripe of heaps from `ranks[at]` on. Of the options that come from
+    /// planes, it adds those whose high digit is below `digits`. It gives the digit below which all the
+    /// options are marked.
     pub(super) fn mark<const W: usize>(
         &self,
         backend: Backend,
-        ranks: &[u16],
-        planes: &Planes,
+        (ranks, planes): (&[u16], &Planes),
         at: usize,
+        digits: usize,
         marks: &mut [[Word; W]],
-    ) {
+    ) -> usize {
         self.tiles.iter().for_each(|tile| backend.mark(ranks, at, tile, marks));
         if planes.planes.is_empty() {
-            return;
+            return 2 * W;
         }
-        let mut stripes = vec![[[[[0; STRIPE]; 2]; 2]; W]; marks.len() * LANES / STRIPE];
+        self.mark_digits(backend, planes, at, 0..digits, marks);
+        digits
+    }
+
+    /// Adds the options from planes that have one of these high `digits`.
+    pub(super) fn mark_digits<const W: usize>(
+        &self,
+        backend: Backend,
+        planes: &Planes,
+        at: usize,
+        digits: Range<usize>,
+        marks: &mut [[Word; W]],
+    ) {
+        let mut stripe = [[[[0; STRIPE]; 2]; 2]; W];
         // One plane at a time, as that fits the first-level cache.
         for (source, plane) in planes.planes.iter().enumerate() {
-            for (stripe, at) in stripes.iter_mut().zip((at - planes.start..).step_by(STRIPE)) {
-                for (target, bytes) in stripe.as_flattened_mut().iter_mut().enumerate() {
-                    backend.mark_plane(plane, at, &self.by_digit[source ^ target], bytes);
-                }
+            for digit in digits.clone() {
+                let bytes = &mut stripe.as_flattened_mut()[digit];
+                backend.mark_plane(plane, at - planes.start, &self.by_digit[source ^ digit], bytes);
             }
         }
-        for (stripe, blocks) in stripes.iter().zip(marks.chunks_mut(STRIPE / LANES)) {
-            for (w, [[a, b], [c, d]]) in stripe.iter().enumerate() {
-                let words: [u32; STRIPE] =
-                    std::array::from_fn(|i| u32::from_le_bytes([a[i], b[i], c[i], d[i]]));
-                for (block, more) in blocks.iter_mut().zip(words.as_chunks::<LANES>().0) {
-                    block[w] = std::array::from_fn(|lane| block[w][lane] | more[lane]);
-                }
+        for w in digits.start / 2..digits.end.div_ceil(2) {
+            let [[a, b], [c, d]] = &stripe[w];
+            let words: [u32; STRIPE] =
+                std::array::from_fn(|i| u32::from_le_bytes([a[i], b[i], c[i], d[i]]));
+            for (block, more) in marks.iter_mut().zip(words.as_chunks::<LANES>().0) {
+                block[w] = std::array::from_fn(|lane| block[w][lane] | more[lane]);
             }
         }
     }

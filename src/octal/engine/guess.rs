@@ -9,15 +9,17 @@ use rayon::prelude::*;
 use super::far::{Far, Planes};
 use super::rare::Rare;
 use crate::octal::game::Moves;
-use crate::octal::kernel::{BLANK, Backend, LANES, Lag, Lags, STRIPE, Word};
+use crate::octal::kernel::{BLANK, Backend, GROUP, LANES, Lag, Lags, Near, STRIPE, Word};
 use crate::octal::space::Space;
 use crate::octal::tuning::Tuning;
 
-/// Lags from these distances up are marked for a group, and for a batch, of heaps at once.
-const GROUP: usize = 4 * LANES;
-const BATCH: usize = 256;
+/// Lags from this distance up are marked for a batch of heaps at once, and nearer ones for a group.
+const BATCH: usize = STRIPE;
 /// When threads share the marking, they work a batch ahead, and batches are this long.
 const SHARED_BATCH: usize = 512;
+const MOST_WORDS: usize = BLANK as usize / 32;
+/// Ranks that no lag reads any more are dropped when there are this many, and as many as the others.
+const SPARE_RANKS: u64 = 1 << 15;
 
 #[derive(Clone, Default)]
 pub(super) struct Guesser {
@@ -34,9 +36,10 @@ pub(super) struct Guesser {
 struct Plan {
     space: Space,
     rare_heaps: usize,
-    /// `chain[rank][d - 1]`: the options that a heap with this rank gives to the heap d after it.
-    chain: Vec<[[u64; 4]; LANES - 1]>,
-    near: Lags,
+    words: usize,
+    /// The lags that are nearer than a group: as they are, and as tables for marks of `words` words.
+    nearest: Lags,
+    near: Near,
     middle: Lags,
     far: Far,
     /// The lags of `far` again, cut in two for many threads. The distant ones read no heap of the
@@ -67,17 +70,13 @@ impl Plan {
             &lags[start(least)..start(end)]
         };
 
-        let mut chain = vec![[[0; 4]; LANES - 1]; BLANK.into()];
-        for (rank, lag) in itertools::iproduct!(0..usize::from(BLANK), between(1, LANES)) {
-            let option = rank ^ lag.xor as usize;
-            chain[rank][lag.distance as usize - 1][option / 64] |= 1 << (option % 64);
-        }
         let distant = between(2 * SHARED_BATCH, usize::MAX);
         Self {
             space,
             rare_heaps: rare.heaps.len(),
-            chain,
-            near: between(1, GROUP).iter().copied().collect(),
+            words: 0,
+            nearest: between(1, GROUP).iter().copied().collect(),
+            near: Near::default(),
             middle: between(GROUP, BATCH).iter().copied().collect(),
             far: Far::new(between(BATCH, usize::MAX), backend.has_shuffles()),
             close: Far::new(between(BATCH, 2 * SHARED_BATCH), false),
@@ -86,6 +85,14 @@ impl Plan {
             values: [0, 1]
                 .map(|heap| std::array::from_fn(|rank| space.common_value(rank as u16, heap))),
         }
+    }
+}
+
+/// The words of marks that have room for a rank. Seven would gain too little for their code.
+fn words_for(rank: u16) -> usize {
+    match usize::from(rank) / 32 + 1 {
+        words @ ..=6 => words,
+        _ => MOST_WORDS,
     }
 }
 
@@ -100,13 +107,17 @@ impl Guesser {
         self.ranks.truncate(heap.saturating_sub(self.base) as usize);
     }
 
-    /// Forgets the heaps before `heap`.
-    pub(super) fn slide(&mut self, heap: u64) {
-        self.ranks.drain(..self.ranks.len().min((heap - self.base) as usize));
-        self.base = heap;
+    /// May forget the heaps that are more than `reach` before `heap`.
+    pub(super) fn trim(&mut self, heap: u64, reach: usize) {
+        let kept = reach.max(2 * SHARED_BATCH) as u64;
+        let spare = heap.saturating_sub(self.base + kept).min(self.ranks.len() as u64);
+        if spare >= kept.max(SPARE_RANKS) {
+            self.ranks.drain(..spare as usize);
+            self.base += spare;
+        }
     }
 
-    /// The part that grows with the number of heaps.
+    /// The part that grows with the reach.
     pub(super) fn storage(&mut self) -> &mut Vec<u16> {
         &mut self.ranks
     }
@@ -125,43 +136,50 @@ impl Guesser {
         values: &[u16],
     ) {
         let space = rare.space;
-        if self.base != base || self.plan.as_ref().is_none_or(|plan| plan.space != space) {
-            *self = Self { base, words: 1, ..Self::default() };
+        let reach = (rare.last() as usize + moves.longest).max(2 * SHARED_BATCH);
+        let first = base + values.len().saturating_sub(reach) as u64;
+        let is_usable = (self.base..=self.base + self.ranks.len() as u64).contains(&first);
+        if !is_usable || self.plan.as_ref().is_none_or(|plan| plan.space != space) {
+            *self = Self { base: first, words: 1, ..Self::default() };
         }
         if self.plan.as_ref().is_none_or(|plan| plan.rare_heaps != rare.heaps.len()) {
             self.plan = Some(Plan::new(backend, rare, moves));
         }
-        let known = self.ranks.len().min(values.len());
-        self.ranks.extend((base + known as u64..).zip(&values[known..]).map(|(heap, &value)| {
+        let known = self.ranks.len();
+        let next = self.base + known as u64;
+        self.ranks.extend((next..).zip(&values[(next - base) as usize..]).map(|(heap, &value)| {
             if space.is_rare(value, heap) { BLANK } else { space.rank(value) }
         }));
         // Planes cover only the ranks that the marks have room for, so there must be room for all.
         let largest = self.ranks[known..].iter().map(|rank| rank % BLANK).max().unwrap_or(0);
-        self.words = self.words.max(usize::from(largest) / 32 + 1);
+        self.words = self.words.max(words_for(largest));
     }
 
     /// Guesses `count` more heaps, or fewer if the next one's rank would be too large.
     pub(super) fn guess(&mut self, tuning: &Tuning, count: usize, threads: usize) -> Vec<u16> {
-        let Some(plan) = &self.plan else { return Vec::new() };
+        let Some(plan) = &mut self.plan else { return Vec::new() };
         let start = self.ranks.len();
         while self.ranks.len() < start + count {
+            if std::mem::replace(&mut plan.words, self.words) != self.words {
+                plan.near = Near::new(&plan.nearest, self.words);
+            }
             // With two threads, the other one is verifying.
             let is_shared = threads > 2 && plan.distant_lags * self.words >= tuning.shared_marks;
             let run = Run { backend: tuning.backend, plan, is_shared, end: start + count };
             let ranks = &mut self.ranks;
             let is_done = match self.words {
-                1 => run.extend::<1, 1>(ranks),
-                2 => run.extend::<2, 1>(ranks),
-                3 => run.extend::<3, 2>(ranks),
-                4 => run.extend::<4, 2>(ranks),
-                5 => run.extend::<5, 3>(ranks),
-                6 => run.extend::<6, 3>(ranks),
-                _ => run.extend::<8, 4>(ranks),
+                1 => run.extend::<1>(ranks),
+                2 => run.extend::<2>(ranks),
+                3 => run.extend::<3>(ranks),
+                4 => run.extend::<4>(ranks),
+                5 => run.extend::<5>(ranks),
+                6 => run.extend::<6>(ranks),
+                _ => run.extend::<MOST_WORDS>(ranks),
             };
-            if is_done || self.words > 6 {
+            if is_done || self.words == MOST_WORDS {
                 break;
             }
-            self.words += 1;
+            self.words = words_for(32 * self.words as u16);
         }
         self.ranks.truncate(start + count);
         let parity = (self.base as usize + start) % 2;
@@ -171,7 +189,7 @@ impl Guesser {
     }
 }
 
-/// Extends the ranks with marks of `W` 32-bit words a heap, which are `Q` 64-bit words.
+/// Extends the ranks with marks of `W` 32-bit words a heap.
 #[derive(Clone, Copy)]
 struct Run<'a> {
     backend: Backend,
@@ -184,18 +202,13 @@ struct Run<'a> {
 impl Run<'_> {
     /// Adds ranks up to `end` or a little beyond. False if it stopped at a rank that needs more
     /// words.
-    fn extend<const W: usize, const Q: usize>(self, ranks: &mut Vec<u16>) -> bool {
+    fn extend<const W: usize>(self, ranks: &mut Vec<u16>) -> bool {
         if self.is_shared {
-            return self.extend_together::<W, Q>(ranks);
+            return self.extend_together::<W>(ranks);
         }
         let mut planes = self.plan.far.planes(ranks, W);
         while ranks.len() < self.end {
-            if !self.batch::<W, Q>(
-                ranks,
-                &self.plan.far,
-                &planes,
-                &mut [[[0; LANES]; W]; BATCH / LANES],
-            ) {
+            if !self.batch::<W>(ranks, &self.plan.far, &planes, &[]) {
                 return false;
             }
             planes.follow(ranks);
@@ -204,12 +217,12 @@ impl Run<'_> {
     }
 
     /// One thread finishes a batch, while the others mark the distant lags of the next.
-    fn extend_together<const W: usize, const Q: usize>(self, ranks: &mut Vec<u16>) -> bool {
+    fn extend_together<const W: usize>(self, ranks: &mut Vec<u16>) -> bool {
         let Plan { close, distant, .. } = self.plan;
         let mark_distant = |ranks: &[u16], planes: &Planes, at: usize| {
             let mut marks = vec![[[0; LANES]; W]; SHARED_BATCH / LANES];
             marks.par_chunks_mut(STRIPE / LANES).enumerate().for_each(|(i, stripe)| {
-                distant.mark(self.backend, ranks, planes, at + i * STRIPE, stripe);
+                distant.mark(self.backend, (ranks, planes), at + i * STRIPE, 2 * W, stripe);
             });
             marks
         };
@@ -218,10 +231,10 @@ impl Run<'_> {
         while ranks.len() < self.end {
             let (at, next) = (ranks.len(), ranks.len() + SHARED_BATCH);
             let mut latest = ranks[at - 2 * SHARED_BATCH..].to_vec();
-            let finish = |marks| self.batch::<W, Q>(&mut latest, close, &no_planes, marks);
+            let finish = |marks| self.batch::<W>(&mut latest, close, &no_planes, marks);
             let is_whole;
             (is_whole, marks) = rayon::join(
-                || marks.chunks_mut(BATCH / LANES).all(finish),
+                || marks.chunks(BATCH / LANES).all(finish),
                 || if next < self.end { mark_distant(ranks, &planes, next) } else { Vec::new() },
             );
             ranks.extend(&latest[2 * SHARED_BATCH..]);
@@ -233,56 +246,43 @@ impl Run<'_> {
         true
     }
 
-    fn batch<const W: usize, const Q: usize>(
+    /// Adds a batch of ranks, whose heaps have the options in `known` besides those of the lags here.
+    fn batch<const W: usize>(
         self,
         ranks: &mut Vec<u16>,
         far: &Far,
         planes: &Planes,
-        marks: &mut [[Word; W]],
+        known: &[[Word; W]],
     ) -> bool {
-        let Self { backend, plan, .. } = self;
-        let mut at = ranks.len();
-        // Near lags also read the heaps of their own block, and must find nothing there.
-        ranks.resize(at + BATCH, BLANK);
-        far.mark(backend, ranks, planes, at, marks);
-        for group in marks.chunks_exact_mut(GROUP / LANES) {
-            backend.mark(ranks, at, &plan.middle, group);
-            for block in group.chunks_exact_mut(1) {
-                backend.mark(ranks, at, &plan.near, block);
-                let Some(settled) = settle::<W, Q>(&block[0], &plan.chain) else {
-                    ranks.truncate(at);
-                    return false;
-                };
-                ranks[at..at + LANES].copy_from_slice(&settled);
-                at += LANES;
+        let (Self { backend, plan, .. }, start) = (self, ranks.len());
+        // The last group passes options on past the batch.
+        let mut marks = [[[0; LANES]; W]; (BATCH + GROUP) / LANES];
+        marks[..known.len()].copy_from_slice(known);
+        ranks.resize(start + BATCH, BLANK);
+        // Large ranks are scarce, so options above those of the last batch are marked only if needed.
+        let largest =
+            ranks[start - BATCH..start].iter().map(|rank| rank % BLANK).max().unwrap_or(0);
+        let digits = usize::from(largest) / 16 + 1;
+        let mut digits =
+            far.mark(backend, (ranks, planes), start, digits, &mut marks[..BATCH / LANES]);
+        // These find the heaps before the batch, since those in it are still blank.
+        backend.mark(ranks, start, &plan.nearest, &mut marks[..GROUP / LANES]);
+        for at in (start..start + BATCH).step_by(GROUP) {
+            let block = (at - start) / LANES;
+            backend.mark(ranks, at, &plan.middle, &mut marks[block..][..GROUP / LANES]);
+            loop {
+                let group = &mut ranks[at..].as_chunks_mut().0[0];
+                match backend.settle(&plan.near, 16 * digits, &mut marks[block..], group) {
+                    GROUP => break,
+                    settled if digits == 2 * W => {
+                        ranks.truncate(at + settled);
+                        return false;
+                    }
+                    _ => far.mark_digits(backend, planes, start, digits..digits + 1, &mut marks),
+                }
+                digits += 1;
             }
         }
         true
     }
-}
-
-/// Takes the mex of each heap of a block in turn, and passes its options on to the later ones.
-#[inline(always)]
-fn settle<const W: usize, const Q: usize>(
-    marks: &[Word; W],
-    chain: &[[[u64; 4]; LANES - 1]],
-) -> Option<[u16; LANES]> {
-    let chain = &chain[..BLANK.into()];
-    let word = |w: usize, lane: usize| marks.get(w).map_or(0, |word| u64::from(word[lane]));
-    let mut options: [[u64; Q]; LANES] = std::array::from_fn(|lane| {
-        std::array::from_fn(|q| word(2 * q, lane) | word(2 * q + 1, lane) << 32)
-    });
-    let mut ranks = [0; LANES];
-    for lane in 0..LANES {
-        let full_above = |mex, &word: &u64| word.trailing_ones() + if word == !0 { mex } else { 0 };
-        let mex = options[lane].iter().rev().fold(0, full_above) as usize;
-        if mex >= 32 * W {
-            return None;
-        }
-        ranks[lane] = mex as u16;
-        for (later, given) in options[lane + 1..].iter_mut().zip(&chain[mex]) {
-            later.iter_mut().zip(given).for_each(|(word, more)| *word |= more);
-        }
-    }
-    Some(ranks)
 }

@@ -7,7 +7,6 @@ mod rare;
 mod recall;
 mod replay;
 mod store;
-mod sweep;
 mod witness;
 
 use std::ops::Range;
@@ -35,18 +34,13 @@ const GUESS_AHEAD: usize = 4;
 /// space and the regime are soon chosen again.
 const STEP_GROWTH: usize = 16;
 const SHORT_STEP: usize = 256;
-/// A shared batch of dense heaps has a heap for so many values, since the longer it is, the
-/// likelier that a heap depends on another of the batch. These bound its length too.
-const VALUES_PER_SHARED_HEAP: usize = 8;
-const LEAST_BATCH: usize = 8;
-const BATCH_PER_THREAD: usize = 32;
 /// From this many values on, the system may refuse more memory, and so it is asked in advance.
 const LARGE: usize = 1 << 20;
 
 /// The fewest values that can be kept at each end.
 pub(super) const LEAST_DEPTH: usize = witness::LOOKBACK;
 
-/// Why a step added no value.
+/// Why a step ended early.
 pub(super) enum Stall {
     /// The next heap needs values that were forgotten. It may be a late rare heap.
     Forgotten,
@@ -60,13 +54,15 @@ pub(super) struct Engine {
     store: Store,
     rare: Rare,
     max_value: u16,
-    dense: Vec<Dense>,
+    dense: Dense,
     guesser: Guesser,
     verifier: Verifier,
     /// Guesses for the heaps after the store's last.
     pending: Vec<u16>,
     /// How many of the first and of the latest values are kept, once the rest are forgotten.
     depth: Option<usize>,
+    /// The largest smaller part of a split that was looked for among forgotten values.
+    recalled: u64,
 }
 
 impl Engine {
@@ -83,11 +79,12 @@ impl Engine {
             moves,
             max_value: values.iter().copied().max().unwrap_or(0),
             store: Store { recent: values, ..Store::default() },
-            dense: vec![Dense::default()],
+            dense: Dense::default(),
             guesser: Guesser::default(),
             verifier: Verifier::default(),
             pending: Vec::new(),
             depth: None,
+            recalled: 0,
         }
     }
 
@@ -103,8 +100,14 @@ impl Engine {
         engine.rare = Rare::new(window.space, &first);
         engine.store.base = window.end - engine.store.recent.len() as u64;
         engine.store.mirror = first.into_iter().rev().collect();
+        engine.recalled = window.recalled;
         engine.depth = Some(engine.store.mirror.len());
-        engine.max_value = engine.store.recent.iter().copied().fold(engine.max_value, u16::max);
+        engine.max_value = engine
+            .store
+            .recent
+            .iter()
+            .copied()
+            .fold(engine.max_value.max(window.max_value), u16::max);
         engine
     }
 
@@ -115,11 +118,7 @@ impl Engine {
 
     /// The values of some of those heaps.
     pub(super) fn among_first(&self, heaps: Range<usize>) -> Vec<u16> {
-        let Store { recent, mirror, .. } = &self.store;
-        match self.depth {
-            None => recent[heaps].to_vec(),
-            Some(_) => heaps.map(|heap| mirror[mirror.len() - 1 - heap]).collect(),
-        }
+        heaps.map(|heap| self.store.small(heap)).collect()
     }
 
     /// What `from_window` needs besides, once values have been forgotten.
@@ -129,12 +128,23 @@ impl Engine {
             space: self.rare.space,
             latest: recent[recent.len() - depth..].to_vec(),
             end: self.end(),
+            recalled: self.recalled,
+            max_value: self.max_value,
         })
     }
 
     /// How many values have been computed.
     pub(super) fn end(&self) -> u64 {
         self.store.end()
+    }
+
+    pub(super) fn recalled(&self) -> u64 {
+        self.recalled
+    }
+
+    /// The most counters that a move takes.
+    pub(super) fn longest(&self) -> usize {
+        self.moves.longest
     }
 
     pub(super) fn max_value(&self) -> u16 {
@@ -144,6 +154,11 @@ impl Engine {
     /// The values in memory, which run up to the last heap.
     pub(super) fn recent(&self) -> &[u16] {
         &self.store.recent
+    }
+
+    /// The heap of the first of those.
+    pub(super) fn base(&self) -> u64 {
+        self.store.base
     }
 
     pub(super) fn into_recent(self) -> Vec<u16> {
@@ -165,12 +180,16 @@ impl Engine {
         (self.rare.last() as usize + self.moves.longest + 1).max(self.moves.prescribed.len())
     }
 
+    /// Whether the rare heaps have stopped for now, so that each heap costs about the same.
     pub(super) fn is_sparse(&self) -> bool {
         let end = self.end();
         end >= witness::FIRST_HEAP.max(CALM_HEAPS)
             && end >= self.reach() as u64
             && self.rare.from(end - CALM_HEAPS).len() <= self.tuning.calm_rare
-            && Guesser::can_serve(self.rare.space, self.max_value)
+    }
+
+    fn can_guess(&self) -> bool {
+        Guesser::can_serve(self.rare.space, self.max_value)
     }
 
     /// Chooses the space again, with all the values in memory.
@@ -185,15 +204,20 @@ impl Engine {
         }
     }
 
-    /// From now on keeps only the first and the latest `depth` values, which exceeds the reach.
+    /// From now on keeps only the first and the latest `depth` values. That is at least the reach,
+    /// and at most half of the values.
     pub(super) fn forget(&mut self, depth: usize) {
-        self.store.mirror = self.store.recent[..depth].iter().rev().copied().collect();
+        let Store { recent, mirror, .. } = &mut self.store;
+        mirror.clear();
+        mirror.extend(recent[..depth].iter().rev());
         self.depth = Some(depth);
+        self.slide(depth);
+        self.store.recent.shrink_to_fit();
+        self.store.mirror.shrink_to_fit();
     }
 
     /// Adds at least one value, for heaps below `limit`. It shows `visit` the values in memory
-    /// and how many of them are new, possibly on another thread. Once values are forgotten, it
-    /// cannot go on unless it `may_guess`.
+    /// and how many of them are new, possibly on another thread.
     pub(super) fn step(
         &mut self,
         limit: u64,
@@ -205,15 +229,15 @@ impl Engine {
         if let Some(depth) = self.depth {
             self.slide(depth);
         } else if !self.make_room() {
+            // Saving the values needs some memory, so all that can be made again is given back.
+            (self.store.mirror, self.guesser, self.verifier, self.pending) = Default::default();
             return Err(Stall::Failed(Error::OutOfMemory { heap: start }));
         } else if self.rare.is_stale(self.store.recent.len()) {
             self.refit();
         }
+        let may_guess = may_guess && self.can_guess();
         if may_guess && self.is_sparse() && self.sparse_step(limit, threads, &mut visit) {
             return Ok(());
-        }
-        if self.depth.is_some() {
-            return Err(Stall::Forgotten);
         }
         self.retract();
         let result = self.dense_step(limit, threads, may_guess);
@@ -223,12 +247,21 @@ impl Engine {
 
     /// Whether all the values can be kept for another step.
     fn make_room(&mut self) -> bool {
+        let ranks = 2 * self.reach() + 4 * CHUNK;
         let Store { recent, mirror, .. } = &mut self.store;
         let wanted = recent.len() + (recent.len() / STEP_GROWTH).max(2 * CHUNK);
-        let reserve = |values: &mut Vec<u16>| values.try_reserve(wanted - values.len()).is_ok();
+        let reserve = |(values, wanted): (&mut Vec<u16>, usize)| {
+            values.try_reserve(wanted.saturating_sub(values.len())).is_ok()
+        };
         (recent.len() as u64) < self.tuning.most_kept
             && (recent.len() < LARGE
-                || [recent, mirror, self.guesser.storage()].into_iter().all(reserve))
+                || [
+                    (recent, wanted),
+                    (mirror, wanted),
+                    (self.guesser.storage(), wanted.min(ranks)),
+                ]
+                .into_iter()
+                .all(reserve))
     }
 
     fn slide(&mut self, depth: usize) {
@@ -236,7 +269,6 @@ impl Engine {
             let dropped = self.store.recent.len() - depth;
             self.store.recent.drain(..dropped);
             self.store.base += dropped as u64;
-            self.guesser.slide(self.store.base);
         }
     }
 
@@ -258,6 +290,7 @@ impl Engine {
         let lags = self.rare.heaps.len() * self.moves.split.len();
         let affordable = STEP_CYCLES / (LAG_CYCLES * lags).max(1);
         let size = (calm.min(affordable) / BLOCK * BLOCK).clamp(BLOCK, CHUNK);
+        self.guesser.trim(start, self.reach());
         if self.pending.is_empty() {
             self.guesser.catch_up(
                 backend,
@@ -309,63 +342,44 @@ impl Engine {
 
     fn past(&self) -> Past<'_> {
         let Self { tuning, moves, store, rare, max_value, .. } = self;
-        Past { backend: tuning.backend, moves, store, rare, max_value: *max_value }
+        let deepest = self.depth.map_or(usize::MAX, |depth| depth - 1 - moves.longest);
+        Past { tuning, moves, store, rare, max_value: *max_value, deepest }
     }
 
     fn dense_step(&mut self, limit: u64, threads: usize, may_guess: bool) -> Result<(), Stall> {
-        let mut workers = std::mem::take(&mut self.dense);
-        let cost = workers[0].cost(self.past());
+        let mut dense = std::mem::take(&mut self.dense);
+        let cost = dense.cost(self.past());
         // Right after a lone rare heap, only the heaps that a move links to it need this regime.
         let is_calm =
             self.rare.from(self.end().saturating_sub(CALM_HEAPS)).len() < self.tuning.calm_rare;
-        let count = if may_guess
-            && is_calm
-            && self.end() > CALM_HEAPS
-            && Guesser::can_serve(self.rare.space, self.max_value)
-        {
+        let count = if may_guess && is_calm && self.end() > CALM_HEAPS {
             self.moves.longest + 1
         } else {
             (STEP_CYCLES / cost).clamp(1, SHORT_STEP.max(self.end() as usize / STEP_GROWTH))
         };
         let limit = limit.min(self.end() + count as u64);
-        let values_per_heap = VALUES_PER_SHARED_HEAP * self.moves.split.len().max(1);
-        let batch = (usize::from(self.max_value) / values_per_heap).min(BATCH_PER_THREAD * threads);
-        let is_shared = threads > 1
-            && cost >= self.tuning.shared_cycles
-            && batch >= LEAST_BATCH
-            && self.end() > CALM_HEAPS.max(4 * batch as u64);
-        if is_shared && workers.len() < 2 * threads {
-            workers.resize(2 * threads, workers[0].clone());
-        }
+        let threads = if cost >= self.tuning.shared_cycles { threads } else { 1 };
         let mut result = Ok(());
         while self.end() < limit && result.is_ok() {
-            let count = (limit - self.end()).min(batch as u64) as usize;
-            self.store.reflect(self.end() + count as u64);
-            result = match is_shared {
-                true => self.dense_batch(&mut workers, count),
-                false => self.push(workers[0].next_value(self.past())),
-            };
+            self.store.reflect(limit);
+            let count = dense.begin_batch(self.past(), (limit - self.end()) as usize, threads);
+            result = (0..count).try_for_each(|_| self.push(dense.next_value(self.past())));
         }
-        self.dense = workers;
+        // The totals of a batch that was broken off lack some splits.
+        self.dense = if result.is_ok() { dense } else { Dense::default() };
         result
-    }
-
-    fn dense_batch(&mut self, workers: &mut [Dense], count: usize) -> Result<(), Stall> {
-        for (late, bound) in
-            dense::lower_bounds(workers, self.past(), count).into_iter().enumerate()
-        {
-            let at = self.past();
-            let is_exact = !dense::is_late_option(at, late, bound);
-            self.push(if is_exact { bound } else { workers[0].next_value(at) })?;
-        }
-        Ok(())
     }
 
     fn push(&mut self, value: u16) -> Result<(), Stall> {
         if value > MAX_VALUE {
             return Err(Stall::Failed(Error::ValueTooLarge { heap: self.end() }));
         }
-        self.rare.note(self.store.recent.len(), value);
+        if self.rare.space.is_rare(value, self.end()) {
+            if self.depth.is_some() {
+                return Err(Stall::Forgotten);
+            }
+            self.rare.heaps.push((self.end() as u32, value));
+        }
         self.store.recent.push(value);
         self.max_value = self.max_value.max(value);
         Ok(())
@@ -378,4 +392,7 @@ pub(super) struct Window {
     pub(super) latest: Vec<u16>,
     /// One more than the heap of the last value.
     pub(super) end: u64,
+    pub(super) recalled: u64,
+    /// Of all the values so far.
+    pub(super) max_value: u16,
 }

@@ -33,12 +33,6 @@ impl Rare {
         &self.heaps[self.heaps.partition_point(|&(rare, _)| u64::from(rare) < heap)..]
     }
 
-    pub(super) fn note(&mut self, heap: usize, value: u16) {
-        if self.space.is_rare(value, heap as u64) {
-            self.heaps.push((heap as u32, value));
-        }
-    }
-
     /// Whether enough has changed for another space to be worth looking for. If no rare heap has
     /// come since the last choice, no other space can have overtaken it.
     pub(super) fn is_stale(&self, heaps: usize) -> bool {

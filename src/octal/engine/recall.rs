@@ -6,22 +6,30 @@
 use itertools::Itertools;
 
 use super::Engine;
+use crate::octal::game::MAX_VALUE;
 
 /// Splits are replayed this many at a time.
 const BLOCK: u64 = 1 << 21;
 
+/// The value of a heap, and a bound on the smaller part of each split that verified it.
+pub(in crate::octal) struct Recalled {
+    value: u16,
+    part: u64,
+}
+
 impl Engine {
     /// The value of the next heap, if it can be shown to need no new rare heap. `values` yields
-    /// the exact values from a given heap on, and `largest` is the largest of all so far.
+    /// the exact values from a given heap on.
     pub(in crate::octal) fn recall<I: Iterator<Item = u16>>(
         &self,
         values: impl Fn(u64) -> I,
-        largest: u16,
-    ) -> Option<u16> {
+    ) -> Option<Recalled> {
         let Self { tuning, moves, rare, .. } = self;
         let (heap, recent) = (self.end(), self.recent());
         // No option reaches the next power of two.
-        let guess = self.replay(recent, heap).next()?.min((largest + 1).next_power_of_two());
+        let bound = (self.max_value + 1).next_power_of_two();
+        let guess = self.guess_one(recent, heap).map_or(bound, |guess| guess.min(bound));
+        (guess <= MAX_VALUE).then_some(())?;
         let is_taken = |value| moves.take.iter().any(|taken| recent[recent.len() - taken] == value);
         let mut missing = (0..guess)
             .filter(|&value| rare.space.is_rare(value, heap) && !is_taken(value))
@@ -44,14 +52,15 @@ impl Engine {
             };
             missing.retain(|&value| !moves.split.iter().any(|taken| gives(value, taken)));
             if missing.is_empty() {
-                return Some(guess);
+                return Some(Recalled { value: guess, part: first + count as u64 - 1 });
             }
         }
         None
     }
 
     /// Adds the value that [`Engine::recall`] gave.
-    pub(in crate::octal) fn accept(&mut self, value: u16) {
+    pub(in crate::octal) fn accept(&mut self, Recalled { value, part }: Recalled) {
+        self.recalled = self.recalled.max(part);
         self.retract();
         if self.rare.space.is_rare(value, self.end()) {
             // No earlier value has this bit, so each stays as rare or common as it was.
@@ -82,7 +91,7 @@ mod tests {
                     continue;
                 }
                 let earlier = |from| values[from as usize..heap].iter().copied();
-                let found = engine.recall(earlier, engine.max_value);
+                let found = engine.recall(earlier).map(|found| found.value);
                 assert!(found.is_none_or(|value| value == values[heap]), "{name} {heap}");
                 outcomes[usize::from(found.is_some())] += 1;
             }

@@ -22,6 +22,11 @@ impl Store {
         (heap - self.base) as usize
     }
 
+    /// The value of a heap that is small enough to be the smaller part of a split in memory.
+    pub(super) fn small(&self, heap: usize) -> u16 {
+        if self.base == 0 { self.recent[heap] } else { self.mirror[self.mirror.len() - 1 - heap] }
+    }
+
     /// Makes the mirror deep enough for the splits of heaps below `end`, as far as values exist.
     pub(super) fn reflect(&mut self, end: u64) {
         if self.base == 0 && self.mirror.len() as u64 <= end / 2 {
@@ -33,8 +38,14 @@ impl Store {
     /// The larger and smaller parts of the splits of `total` whose smaller part is in
     /// `first..=last`, lined up. The split with the smallest part comes last.
     pub(super) fn splits(&self, total: u64, first: usize, last: usize) -> (&[u16], &[u16]) {
-        let (at, top) = (self.index(total), self.mirror.len());
-        (&self.recent[at - last..at + 1 - first], &self.mirror[top - 1 - last..top - first])
+        let at = self.index(total);
+        (&self.recent[at - last..at + 1 - first], self.mirrored(first, last))
+    }
+
+    /// The values of the heaps from `last` down to `first`.
+    pub(super) fn mirrored(&self, first: usize, last: usize) -> &[u16] {
+        let top = self.mirror.len();
+        &self.mirror[top - 1 - last..top - first]
     }
 
     /// The least smaller part, from `first` up, of a split of `total` that gives `value`. Only

@@ -8,6 +8,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::store::Store;
@@ -27,10 +28,15 @@ pub(super) const LOOKBACK: usize = (CANDIDATES.1 + MAX_DIGITS).next_multiple_of(
 pub(super) const FIRST_HEAP: u64 = 2 * LOOKBACK as u64;
 /// Words in a value's bitmap. An odd number of cache lines spreads the rows over the cache.
 const ROW: usize = (((LOOKBACK + CHUNK) / 64).div_ceil(8) | 1) * 8;
+/// Up to this many values, vectors draw the bitmaps a value at a time, for a piece of so many heaps.
+const FEW_VALUES: usize = 64;
+const PIECE: usize = 8192;
 /// The uncovered heaps that choose each new witness.
 const SAMPLE: usize = 256;
-/// A value gets more witnesses while its scans cost more than about this many cycles a block.
-const TOLERATED_CYCLES: usize = 800;
+/// A value gets more witnesses while its scans cost more cycles a block than this range allows. The
+/// allowance grows with each witness, since the next one covers less.
+const TOLERATED_CYCLES: (usize, usize) = (100, 2500);
+const CYCLES_PER_WITNESS: usize = 2;
 const MOST_WITNESSES: usize = 4000;
 /// The running mean of the cycles spent on scans is over about this many blocks.
 const MEAN_BLOCKS: usize = 16;
@@ -41,8 +47,10 @@ const SCAN_SPEED: usize = 16;
 /// more than `MOST_SCANNED_WORDS` words need the value always gets its witnesses.
 const WITNESSES_PER_SCAN: usize = 8;
 const MOST_SCANNED_WORDS: usize = 24;
-/// The candidates are doubled when more than one scan in so many must go past them.
+/// The candidates are doubled when more than one scan in so many must go past them, or when the
+/// best of them are used up, with more than one in so many elected.
 const MISS_WEIGHT: usize = 4;
+const CANDIDATES_PER_WITNESS: usize = 16;
 
 #[derive(Clone, Default)]
 pub(super) struct Verifier {
@@ -110,10 +118,21 @@ impl Verifier {
         let values = &claim.store.recent[first..claim.store.index(heaps.end)];
         let words = (LOOKBACK + (values.len() - LOOKBACK).next_multiple_of(BLOCK)) / 64;
         self.equal.chunks_mut(ROW).for_each(|row| row[..words].fill(0));
-        let bitmap: &mut [u8] = bytemuck::cast_slice_mut(&mut self.equal);
-        for (byte, eight) in values.chunks(8).enumerate() {
-            for (bit, &value) in eight.iter().enumerate() {
-                bitmap[8 * ROW * usize::from(value) + byte] |= 1 << bit;
+        if claim.backend.has_shuffles() && self.covers.len() <= FEW_VALUES {
+            let mut bytes = [u8::MAX; PIECE];
+            for (piece, values) in values.chunks(PIECE).enumerate() {
+                bytes.iter_mut().zip(values).for_each(|(byte, &value)| *byte = value as u8);
+                bytes[values.len()..].fill(u8::MAX);
+                for (value, row) in (0..).zip(self.equal.chunks_mut(ROW)) {
+                    claim.backend.collect(&bytes, value, &mut row[piece * PIECE / 64..words]);
+                }
+            }
+        } else {
+            let bitmap: &mut [u8] = bytemuck::cast_slice_mut(&mut self.equal);
+            for (byte, values) in values.chunks(8).enumerate() {
+                for (bit, &value) in values.iter().enumerate() {
+                    bitmap[8 * ROW * usize::from(value) + byte] |= 1 << bit;
+                }
             }
         }
         let mut larger = vec![0; words];
@@ -155,7 +174,8 @@ impl Cover {
             return;
         }
         self.drop_stale_sample(claim.store, start);
-        for (block, above) in above[LOOKBACK / 64..].chunks_exact(COVER_WORDS).enumerate() {
+        for (block, above) in above[LOOKBACK / 64..].as_chunks::<COVER_WORDS>().0.iter().enumerate()
+        {
             let first = start + (block * BLOCK) as u64;
             if first >= failure.load(Relaxed) {
                 return;
@@ -163,6 +183,9 @@ impl Cover {
             self.scan_cycles -= self.scan_cycles / MEAN_BLOCKS;
             // The words that hold a heap whose guess is above this value, where it is rare.
             let needed = above.iter().filter(|&word| word & rare != 0).count();
+            if needed == 0 {
+                continue;
+            }
             let witnesses_pay =
                 WITNESSES_PER_SCAN * needed > self.witnesses.len() || needed > MOST_SCANNED_WORDS;
             let (covered, applied) = match witnesses_pay {
@@ -172,8 +195,12 @@ impl Cover {
                 ),
                 false => ([0; COVER_WORDS], None),
             };
-            for (word, (above, covered)) in above.iter().zip(covered).enumerate() {
-                let mut left = above & rare & !covered;
+            let left: [u64; COVER_WORDS] =
+                std::array::from_fn(|word| above[word] & rare & !covered[word]);
+            if left.iter().fold(0, |all, word| all | word) == 0 {
+                continue;
+            }
+            for (word, mut left) in left.into_iter().enumerate() {
                 while left != 0 {
                     let heap = first + 64 * word as u64 + u64::from(left.trailing_zeros());
                     if !self.confirm(claim, value, heap, applied) {
@@ -212,14 +239,15 @@ impl Cover {
         };
         let Some(passed) = near.or_else(far) else { return false };
         self.scan_cycles += SCAN_START_CYCLES + passed / SCAN_SPEED;
-        if self.scan_cycles <= MEAN_BLOCKS * TOLERATED_CYCLES
-            || self.witnesses.len() >= MOST_WITNESSES
-        {
+        let tolerated = (TOLERATED_CYCLES.0 + CYCLES_PER_WITNESS * self.witnesses.len())
+            .min(TOLERATED_CYCLES.1);
+        if self.scan_cycles <= MEAN_BLOCKS * tolerated || self.witnesses.len() >= MOST_WITNESSES {
             return true;
         }
         self.misses =
             if near.is_some() { self.misses.saturating_sub(1) } else { self.misses + MISS_WEIGHT };
-        if self.misses > SAMPLE && candidates < CANDIDATES.1 {
+        let are_used_up = CANDIDATES_PER_WITNESS * self.witnesses.len() > candidates;
+        if (self.misses > SAMPLE || are_used_up) && candidates < CANDIDATES.1 {
             (self.doublings, self.misses) = (self.doublings + 1, 0);
             self.clear_sample();
         } else if near.is_some() && applied.is_some() {
@@ -242,11 +270,10 @@ impl Cover {
         if self.sample.len() < SAMPLE {
             return;
         }
-        let most = self.votes.iter().copied().max().unwrap_or(0);
-        let winner = self.votes.iter().rposition(|&votes| votes == most).unwrap_or(0);
+        let winner = last_greatest(&self.votes);
         let part = candidates - winner % candidates;
         let distance = moves.split[winner / candidates] + part;
-        let wanted = store.mirror[store.mirror.len() - 1 - part] ^ value;
+        let wanted = store.small(part) ^ value;
         let votes = &mut self.votes;
         self.sample.retain(|&heap| {
             let is_covered = store.recent[store.index(heap) - distance] == wanted;
@@ -273,6 +300,17 @@ impl Cover {
         self.sample.clear();
         self.votes.fill(0);
     }
+}
+
+/// The last place of the greatest number. It first finds the piece, which the compiler vectorises.
+fn last_greatest(votes: &[i16]) -> usize {
+    let pieces = votes.as_chunks::<{ CANDIDATES.0 / 2 }>().0;
+    let piece = pieces
+        .iter()
+        .map(|piece| piece.iter().copied().fold(i16::MIN, i16::max))
+        .position_max()
+        .unwrap_or(0);
+    piece * pieces[piece].len() + pieces[piece].iter().position_max().unwrap_or(0)
 }
 
 fn vote(votes: &mut [i16], claim: Claim, value: u16, heap: u64, step: i16) {

@@ -4,7 +4,10 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{COVER_WORDS, LANES, Lags, STRIPE, Targets, Word, portable};
+use super::{
+    BAND, CHUNK, COVER_WORDS, GROUP, LANES, Lags, Near, ONE_HOT, Pairs, STRIPE, Strip, Word,
+    portable,
+};
 use crate::simd::Avx2;
 
 impl Avx2 {
@@ -39,9 +42,37 @@ impl Avx2 {
     }
 
     #[inline]
-    pub(super) fn find_any_xor(self, a: &[u16], b: &[u16], targets: &Targets) -> Option<usize> {
+    pub(super) fn collect(self, seen: &[u8], stamp: u8, found: &mut [u64]) {
         // SAFETY: `self` proves AVX2.
-        unsafe { find_any_xor(a, b, targets) }
+        unsafe { collect(seen, stamp, found) }
+    }
+
+    #[inline]
+    pub(super) fn settle<const W: usize>(
+        self,
+        near: &Near,
+        bound: usize,
+        marks: &mut [[Word; W]],
+        ranks: &mut [u16; GROUP],
+    ) -> usize {
+        // SAFETY: `self` proves AVX2 and BMI1.
+        unsafe { settle(near, bound, marks, ranks) }
+    }
+
+    pub(super) fn fill(self, strip: &mut Strip, values: &[u16]) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { fill(strip, values) }
+    }
+
+    pub(super) fn sift(
+        self,
+        pairs: Pairs,
+        found: &[u64],
+        horizon: usize,
+        new: &mut Strip,
+    ) -> usize {
+        // SAFETY: `self` proves AVX2, BMI1 and POPCNT.
+        unsafe { sift(pairs, found, horizon, new) }
     }
 
     pub(super) fn count_xor(
@@ -87,7 +118,7 @@ fn mark_groups<const W: usize, const B: usize>(
     assert!(most <= at && at + groups.len() * B * LANES <= ranks.len().saturating_add(least));
     let one = _mm256_set1_epi32(1);
     for (index, group) in groups.iter_mut().enumerate() {
-        let mut words = group.map(|block| block.map(cast::<Word, __m256i>));
+        let mut words = [[_mm256_setzero_si256(); W]; B];
         for lag in &lags.lags {
             let xor = _mm256_set1_epi32(lag.xor as i32);
             for (block, words) in words.iter_mut().enumerate() {
@@ -103,21 +134,22 @@ fn mark_groups<const W: usize, const B: usize>(
                 }
             }
         }
-        *group = words.map(|block| block.map(cast::<__m256i, Word>));
+        for (word, &more) in group.as_flattened_mut().iter_mut().zip(words.as_flattened()) {
+            *word = cast(_mm256_or_si256(cast(*word), more));
+        }
     }
     groups.len() * B
 }
 
-/// `ONE_HOT[xor][i][rank]` has bit j set when `rank` ^ `xor` is 8 i + j.
-pub(super) static ONE_HOT: [[[u8; 16]; 2]; 16] = {
-    let (mut tables, mut pair) = ([[[0; 16]; 2]; 16], 0);
-    while pair < 256 {
-        let (xor, rank) = (pair / 16, pair % 16);
-        tables[xor][(rank ^ xor) / 8][rank] = 1 << ((rank ^ xor) % 8);
-        pair += 1;
-    }
-    tables
-};
+#[target_feature(enable = "avx2,bmi1")]
+fn settle<const W: usize>(
+    near: &Near,
+    bound: usize,
+    marks: &mut [[Word; W]],
+    ranks: &mut [u16; GROUP],
+) -> usize {
+    near.settle(bound, marks, ranks)
+}
 
 #[target_feature(enable = "avx2")]
 fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
@@ -126,10 +158,11 @@ fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2
     const PART: usize = 128;
     let [lows, highs] = marks.each_mut().map(|bytes| bytes.as_chunks_mut::<PART>().0);
     for (at, low_bytes, high_bytes) in itertools::izip!((at..).step_by(PART), lows, highs) {
-        let [mut low, mut high] = [*low_bytes, *high_bytes].map(cast::<_, [__m256i; PART / 32]>);
+        let [mut low, mut high]: [[__m256i; PART / 32]; 2] = [cast(*low_bytes), cast(*high_bytes)];
         for lag in &lags.lags {
             let tables = &ONE_HOT[lag.xor as usize % 16];
-            let [to_low, to_high] = [0, 1].map(|i| _mm256_broadcastsi128_si256(cast(tables[i])));
+            let table = |half: usize| _mm256_broadcastsi128_si256(cast(tables[half]));
+            let (to_low, to_high) = (table(0), table(1));
             for i in 0..PART / 32 {
                 let start = at - lag.distance as usize + 32 * i;
                 // SAFETY: every distance is between `nearest` and `reach`, so by the assertion the
@@ -144,75 +177,102 @@ fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2
 }
 
 #[target_feature(enable = "avx2")]
+fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
+    let stamp = _mm256_set1_epi8(stamp.cast_signed());
+    for (word, marks) in found.iter_mut().zip(seen.as_chunks::<64>().0) {
+        let [low, high]: [__m256i; 2] = cast(*marks);
+        let bits =
+            |half| u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(half, stamp)).cast_unsigned());
+        *word |= bits(low) | bits(high) << 32;
+    }
+}
+
+#[target_feature(enable = "avx2")]
+fn fill(strip: &mut Strip, values: &[u16]) {
+    portable::fill(strip, values);
+}
+
+#[target_feature(enable = "avx2,bmi1,popcnt")]
+fn sift(pairs: Pairs, found: &[u64], horizon: usize, new: &mut Strip) -> usize {
+    let mut masks = [0; CHUNK / 64];
+    let [[a_bytes, b_bytes], [a_bits, b_bits]] = [pairs.bytes, pairs.bits]
+        .map(|sides| sides.map(|side| side.as_flattened().as_chunks::<32>().0));
+    let one_hot = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64.cast_signed());
+    let one_hot = _mm256_blend_epi32::<0b1100_1100>(one_hot, _mm256_setzero_si256());
+    for (band, set) in found[..horizon / 64].as_chunks::<{ BAND / 64 }>().0.iter().enumerate() {
+        // A shuffle looks up sixteen bytes, and three more bits of the value choose among eight.
+        let mut tables = [_mm256_setzero_si256(); 8];
+        for (table, half) in tables.iter_mut().zip(cast::<_, [__m128i; 8]>(*set)) {
+            *table = _mm256_broadcastsi128_si256(half);
+        }
+        let (parity, offset) =
+            (_mm256_set1_epi8((band << 7) as i8), _mm256_set1_epi8((band / 2 * 8) as i8));
+        let halves: &mut [u32; CHUNK / 32] = bytemuck::cast_mut(&mut masks);
+        for (mask, &a_bytes, &b_bytes, &a_bits, &b_bits) in
+            itertools::izip!(halves, a_bytes, b_bytes, a_bits, b_bits)
+        {
+            let bytes = _mm256_xor_si256(_mm256_xor_si256(cast(a_bytes), cast(b_bytes)), parity);
+            let bits = _mm256_xor_si256(_mm256_xor_si256(cast(a_bits), cast(b_bits)), offset);
+            // A shuffle gives 0 where the top bit of its index is set, so other bands get no bit.
+            let other_band = _mm256_and_si256(bytes, _mm256_set1_epi8(i8::MIN));
+            let bit = _mm256_shuffle_epi8(
+                one_hot,
+                _mm256_or_si256(_mm256_adds_epu8(bits, _mm256_set1_epi8(0x70)), other_band),
+            );
+            let choices = [
+                _mm256_slli_epi16::<3>(bytes),
+                _mm256_slli_epi16::<2>(bytes),
+                _mm256_slli_epi16::<1>(bytes),
+            ];
+            let of_two = |i: usize| {
+                _mm256_blendv_epi8(
+                    _mm256_shuffle_epi8(tables[i], bytes),
+                    _mm256_shuffle_epi8(tables[i + 1], bytes),
+                    choices[0],
+                )
+            };
+            let of_four = |i: usize| _mm256_blendv_epi8(of_two(i), of_two(i + 2), choices[1]);
+            let missing =
+                _mm256_andnot_si256(_mm256_blendv_epi8(of_four(0), of_four(4), choices[2]), bit);
+            *mask |= !_mm256_movemask_epi8(_mm256_cmpeq_epi8(missing, _mm256_setzero_si256()))
+                .cast_unsigned();
+        }
+    }
+    pairs.list(masks.into_iter(), new)
+}
+
+#[target_feature(enable = "avx2")]
 fn find_xor(a: &[u16], b: &[u16], target: u16) -> Option<usize> {
-    let wanted = _mm256_set1_epi16(target as i16);
-    let equal = |xor| _mm256_cmpeq_epi16(xor, wanted);
-    find(a, b, |x, y| _mm256_packs_epi16(equal(x), equal(y)), |xor| xor == target)
-}
-
-#[target_feature(enable = "avx2")]
-fn find_any_xor(a: &[u16], b: &[u16], targets: &Targets) -> Option<usize> {
-    let tables = targets.digits.map(|table| _mm256_broadcastsi128_si256(cast(table)));
-    let (low_byte, digit) = (_mm256_set1_epi16(0xff), _mm256_set1_epi8(15));
-    // Each digit looks up the targets that have it. One that survives all three is a suspect.
-    let suspects = |x, y| {
-        let low = _mm256_packus_epi16(_mm256_and_si256(x, low_byte), _mm256_and_si256(y, low_byte));
-        let high = _mm256_packus_epi16(_mm256_srli_epi16::<8>(x), _mm256_srli_epi16::<8>(y));
-        let having = |table, digits| _mm256_shuffle_epi8(table, _mm256_and_si256(digits, digit));
-        let lowest = _mm256_and_si256(
-            having(tables[0], low),
-            having(tables[1], _mm256_srli_epi16::<4>(low)),
-        );
-        _mm256_and_si256(lowest, having(tables[2], high))
-    };
-    find(a, b, suspects, |xor| targets.contains(xor))
-}
-
-/// The last index whose xor `is_target`. `suspects` packs two vectors of xors into one of bytes,
-/// which are not zero at any target.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn find(
-    a: &[u16],
-    b: &[u16],
-    suspects: impl Fn(__m256i, __m256i) -> __m256i,
-    is_target: impl Fn(u16) -> bool,
-) -> Option<usize> {
     assert_eq!(a.len(), b.len());
     let ((head, a_blocks), (_, b_blocks)) = (a.as_rchunks::<64>(), b.as_rchunks::<64>());
     let (Some(a_first), Some(b_first)) = (a.first_chunk(), b.first_chunk()) else {
-        return a.iter().zip(b).rposition(|(a, b)| is_target(a ^ b));
+        return a.iter().zip(b).rposition(|(a, b)| a ^ b == target);
     };
-    let halves = |a: &[u16; 64], b: &[u16; 64]| {
+    let wanted = _mm256_set1_epi16(target.cast_signed());
+    let last_match = |a: &[u16; 64], b: &[u16; 64]| {
         let (a, b): ([__m256i; 4], [__m256i; 4]) = (cast(*a), cast(*b));
-        let xor = |i: usize| _mm256_xor_si256(a[i], b[i]);
-        [suspects(xor(0), xor(1)), suspects(xor(2), xor(3))]
-    };
-    // The last block to be looked at overlaps the one before it.
-    let blocks =
-        a_blocks.iter().zip(b_blocks).enumerate().map(|(i, pair)| (head.len() + 64 * i, pair));
-    let mut blocks = blocks.rev();
-    let mut first_block = Some((0, (a_first, b_first)));
-    while let Some((start, (a, b))) = blocks.next().or_else(|| first_block.take()) {
-        let [first, second] = halves(a, b);
-        let either = _mm256_or_si256(first, second);
-        if _mm256_testz_si256(either, either) != 0 {
-            continue;
+        let equal = |i: usize| _mm256_cmpeq_epi16(_mm256_xor_si256(a[i], b[i]), wanted);
+        let [first, second] =
+            [_mm256_packs_epi16(equal(0), equal(1)), _mm256_packs_epi16(equal(2), equal(3))];
+        if _mm256_movemask_epi8(_mm256_or_si256(first, second)) == 0 {
+            return None;
         }
         // Packing interleaves the 128-bit lanes of its two inputs.
         let bits = |half| {
-            let ordered = _mm256_permute4x64_epi64::<0b11_01_10_00>(half);
-            !_mm256_movemask_epi8(_mm256_cmpeq_epi8(ordered, _mm256_setzero_si256())) as u32
+            u64::from(
+                _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(half))
+                    .cast_unsigned(),
+            )
         };
-        let mut left = u64::from(bits(second)) << 32 | u64::from(bits(first));
-        while let Some(bit) = left.checked_ilog2() {
-            if is_target(a[bit as usize] ^ b[bit as usize]) {
-                return Some(start + bit as usize);
-            }
-            left ^= 1 << bit;
+        (bits(second) << 32 | bits(first)).checked_ilog2().map(|bit| bit as usize)
+    };
+    for (block, (a, b)) in a_blocks.iter().zip(b_blocks).enumerate().rev() {
+        if let Some(place) = last_match(a, b) {
+            return Some(head.len() + 64 * block + place);
         }
     }
-    None
+    // The last block to be looked at overlaps the one before it.
+    last_match(a_first, b_first)
 }
 
 #[target_feature(enable = "avx2")]

@@ -5,8 +5,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::avx2::ONE_HOT;
-use super::{COVER_WORDS, Lags, STRIPE, portable};
+use super::{BAND, CHUNK, COVER_WORDS, Lag, Lags, ONE_HOT, Pairs, STRIPE, Strip, portable};
 use crate::simd::Avx512;
 
 impl Avx512 {
@@ -20,6 +19,32 @@ impl Avx512 {
     ) {
         // SAFETY: `self` proves AVX-512.
         unsafe { mark_plane(plane, at, lags, marks) }
+    }
+
+    #[inline]
+    pub(super) fn collect(self, seen: &[u8], stamp: u8, found: &mut [u64]) {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { collect(seen, stamp, found) }
+    }
+
+    pub(super) fn fill(self, strip: &mut Strip, values: &[u16]) {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { fill(strip, values) }
+    }
+
+    #[inline]
+    pub(super) fn sift(
+        self,
+        pairs: Pairs,
+        found: &[u64],
+        horizon: usize,
+        new: &mut Strip,
+    ) -> usize {
+        // SAFETY: `self` proves AVX-512.
+        let count = unsafe { sift(pairs, found, horizon, new) };
+        // SAFETY: `self` proves AVX-512.
+        unsafe { join(new, count) };
+        count
     }
 
     pub(super) fn count_xor(
@@ -42,22 +67,44 @@ impl Avx512 {
 
 #[target_feature(enable = "avx512bw,avx512vbmi")]
 fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
-    let [mut low, mut high] = marks.map(cast::<_, [__m512i; STRIPE / 64]>);
-    for lag in &lags.lags {
+    let [mut low, mut high]: [[__m512i; STRIPE / 64]; 2] = cast(*marks);
+    assert!(lags.reach <= at && at + STRIPE <= plane.len().saturating_add(lags.nearest));
+    let options = |lag: &Lag, i: usize| {
+        // SAFETY: every distance is between `nearest` and `reach`, so by the assertion the stripe that
+        // starts so far before `at` is inside `plane`.
+        let ranks = unsafe {
+            _mm512_loadu_si512(plane.as_ptr().add(at - lag.distance as usize + 64 * i).cast())
+        };
         let tables = &ONE_HOT[lag.xor as usize % 16];
-        let [to_low, to_high] = [0, 1].map(|i| _mm512_broadcast_i32x4(cast(tables[i])));
-        let ranks = plane[at - lag.distance as usize..][..STRIPE].as_chunks::<64>().0;
+        let look_up =
+            |half: usize| _mm512_shuffle_epi8(_mm512_broadcast_i32x4(cast(tables[half])), ranks);
+        [look_up(0), look_up(1)]
+    };
+    // One instruction joins three vectors, so the lags go in pairs.
+    const OR: i32 = 0xfe;
+    let (pairs, rest) = lags.lags.as_chunks();
+    let mut add = |first, second| {
         for i in 0..STRIPE / 64 {
-            low[i] = _mm512_or_si512(low[i], _mm512_shuffle_epi8(to_low, cast(ranks[i])));
-            high[i] = _mm512_or_si512(high[i], _mm512_shuffle_epi8(to_high, cast(ranks[i])));
+            let (first, second) = (options(first, i), options(second, i));
+            low[i] = _mm512_ternarylogic_epi64::<OR>(low[i], first[0], second[0]);
+            high[i] = _mm512_ternarylogic_epi64::<OR>(high[i], first[1], second[1]);
         }
+    };
+    for [first, second] in pairs {
+        add(first, second);
+    }
+    for lag in rest {
+        add(lag, lag);
     }
     *marks = [cast(low), cast(high)];
 }
 
 #[target_feature(enable = "avx512bw,avx512vbmi")]
 fn count_xor(a: &[u16], b: &[u16], target: u16, step: i16, counts: &mut [i16]) {
-    portable::count_xor(a, b, target, step, counts);
+    // A store that straddles two cache lines is slow.
+    let head = counts.as_ptr().align_offset(64).min(counts.len());
+    portable::count_xor(a, b, target, step, &mut counts[..head]);
+    portable::count_xor(&a[head..], &b[head..], target, step, &mut counts[head..]);
 }
 
 #[target_feature(enable = "avx512bw,avx512vbmi")]
@@ -65,18 +112,27 @@ fn cover(bitmap: &[u8], offsets: &[Vec<u32>; 8]) -> [u64; COVER_WORDS] {
     let mut unions = [[0; COVER_WORDS + 1]; 8];
     for (union, offsets) in unions.iter_mut().zip(offsets) {
         let mut vectors = [_mm512_setzero_si512(); 4];
-        for &offset in offsets {
-            for (vector, more) in vectors.iter_mut().zip(stretch(bitmap, offset as usize)) {
-                *vector = _mm512_or_si512(*vector, more);
-            }
+        let mut add = |stretch: [__m512i; 4]| {
+            vectors
+                .iter_mut()
+                .zip(stretch)
+                .for_each(|(vector, more)| *vector = _mm512_or_si512(*vector, more));
+        };
+        let unaligned =
+            |offset: u32| bytemuck::pod_read_unaligned(&bitmap[offset as usize..][..256]);
+        let (pairs, rest) = offsets.as_chunks();
+        // Which way is faster depends on the CPU. They keep different parts of it busy, so they take turns.
+        for &[first, second] in pairs {
+            add(unaligned(first));
+            add(stretch(bitmap, second as usize));
         }
+        rest.iter().for_each(|&offset| add(unaligned(offset)));
         *union = cast(vectors);
     }
     portable::shift_together(&unions)
 }
 
-/// The 256 bytes from `at`. A load that straddles two cache lines is slow, so whole lines are
-/// loaded and moved into place. In `mark_plane` that does not pay, as it has shuffles enough.
+/// The 256 bytes from `at`, by loads of whole cache lines that are then moved into place.
 #[inline]
 #[target_feature(enable = "avx512bw,avx512vbmi")]
 fn stretch(bytes: &[u8], at: usize) -> [__m512i; 4] {
@@ -90,4 +146,127 @@ fn stretch(bytes: &[u8], at: usize) -> [__m512i; 4] {
     let places = _mm512_add_epi8(cast(lanes), _mm512_set1_epi8(skew as i8));
     let join = |i: usize| _mm512_permutex2var_epi8(lines[i], places, lines[i + 1]);
     [join(0), join(1), join(2), join(3)]
+}
+
+#[target_feature(enable = "avx512bw,avx512vbmi")]
+fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
+    let stamp = _mm512_set1_epi8(stamp.cast_signed());
+    for (word, marks) in found.iter_mut().zip(seen.as_chunks::<64>().0) {
+        *word |= _mm512_cmpeq_epi8_mask(cast(*marks), stamp);
+    }
+}
+
+#[target_feature(enable = "avx512bw,avx512vbmi")]
+fn fill(strip: &mut Strip, values: &[u16]) {
+    portable::fill(strip, values);
+}
+
+/// The registers hold the sets of this many bands. Wider sets take several passes.
+const BANDS: usize = 8;
+
+#[target_feature(enable = "avx512bw,avx512vbmi,avx512vbmi2,popcnt")]
+fn sift(pairs: Pairs, found: &[u64], horizon: usize, new: &mut Strip) -> usize {
+    let is_wide = 64 * found.len() > BANDS * BAND;
+    let bands = found[..horizon / 64].as_chunks().0.chunks(BANDS);
+    (0..).step_by(BANDS).zip(bands).fold(0, |count, (first, bands)| match (bands.len(), is_wide) {
+        (1, false) => pass::<1, false>(pairs, bands, first, new, count),
+        (2, false) => pass::<2, false>(pairs, bands, first, new, count),
+        (3, false) => pass::<3, false>(pairs, bands, first, new, count),
+        (4, false) => pass::<4, false>(pairs, bands, first, new, count),
+        (5, false) => pass::<5, false>(pairs, bands, first, new, count),
+        (6, false) => pass::<6, false>(pairs, bands, first, new, count),
+        (_, false) => pass::<8, false>(pairs, bands, first, new, count),
+        (..=2, true) => pass::<2, true>(pairs, bands, first, new, count),
+        (..=4, true) => pass::<4, true>(pairs, bands, first, new, count),
+        (_, true) => pass::<8, true>(pairs, bands, first, new, count),
+    })
+}
+
+/// Lists after the first `count` of `new` the xors that are missing from `bands`, and gives the new
+/// count. There are at most `N` bands, from number `first` on. Unless `WIDE`, no xor is past the first
+/// `BANDS` bands.
+#[inline]
+#[target_feature(enable = "avx512bw,avx512vbmi,avx512vbmi2,popcnt")]
+fn pass<const N: usize, const WIDE: bool>(
+    pairs: Pairs,
+    bands: &[[u64; BAND / 64]],
+    first: usize,
+    new: &mut Strip,
+    mut count: usize,
+) -> usize {
+    // A band that is not wanted counts as full.
+    let full = _mm512_set1_epi8(-1);
+    let mut sets = [[full; 2]; N];
+    sets.iter_mut().zip(bands).for_each(|(set, &band)| *set = cast(band));
+    // Six bits of `bits` choose an entry: the value's bit, or none if its band is not among these.
+    let one_hot: [u8; 64] = const {
+        let (mut table, mut entry) = ([0; 64], 0);
+        while entry < 8 * N.div_ceil(2) {
+            table[entry] = 1 << (entry % 8);
+            entry += 1;
+        }
+        table
+    };
+    let offset = _mm512_set1_epi8((first * 4) as i8);
+    let Pairs { bytes: [a_bytes, b_bytes], bits: [a_bits, b_bits], tail, .. } = pairs;
+    let last = a_bytes.len().wrapping_sub(1);
+    for (vector, a_bytes, b_bytes, a_bits, b_bits) in
+        itertools::izip!(0..=last, a_bytes, b_bytes, a_bits, b_bits)
+    {
+        let bytes = _mm512_xor_si512(cast(*a_bytes), cast(*b_bytes));
+        let bits = _mm512_xor_si512(cast(*a_bits), cast(*b_bits));
+        let entries = if WIDE {
+            _mm512_min_epu8(_mm512_xor_si512(bits, offset), _mm512_set1_epi8(63))
+        } else {
+            bits
+        };
+        // Each pair of bands gives a byte, and the higher bits of the value choose among those.
+        let is_odd = _mm512_movepi8_mask(bytes);
+        let mut chosen = [full; BANDS / 2];
+        for pair in 0..N.div_ceil(2) {
+            let look_up = |[low, high]: [__m512i; 2]| _mm512_permutex2var_epi8(low, bytes, high);
+            let odd = if 2 * pair + 1 < N { look_up(sets[2 * pair + 1]) } else { full };
+            chosen[pair] = _mm512_mask_blend_epi8(is_odd, look_up(sets[2 * pair]), odd);
+        }
+        for (pair, step) in [(0, 1), (2, 1), (0, 2)] {
+            if pair + step < N.div_ceil(2) {
+                let is_upper = _mm512_test_epi8_mask(entries, _mm512_set1_epi8(8 * step as i8));
+                chosen[pair] = _mm512_mask_blend_epi8(is_upper, chosen[pair], chosen[pair + step]);
+            }
+        }
+        let missing =
+            _mm512_andnot_si512(chosen[0], _mm512_permutexvar_epi8(entries, cast(one_hot)));
+        let mask = _mm512_test_epi8_mask(missing, missing);
+        let hits = (if vector == last { mask & tail } else { mask }).count_ones() as usize;
+        // The unwanted splits of the last vector come last, and are not counted.
+        for (list, xors) in [(&mut new.bytes, bytes), (&mut new.bits, bits)] {
+            let packed: [u8; 64] = cast(_mm512_mask_compress_epi8(xors, mask, xors));
+            let list = &mut list[count.min(CHUNK)..];
+            // A short store is much the cheaper, and nearly always enough.
+            list[..32].copy_from_slice(&packed[..32]);
+            if hits > 32 {
+                list[32..64].copy_from_slice(&packed[32..]);
+            }
+        }
+        count += hits;
+    }
+    count
+}
+
+#[target_feature(enable = "avx512bw,avx512vbmi")]
+fn join(strip: &mut Strip, count: usize) {
+    let Strip { values, bytes, bits } = strip;
+    let vectors = itertools::izip!(
+        values.as_chunks_mut::<32>().0,
+        bytes.as_chunks::<32>().0,
+        bits.as_chunks::<32>().0
+    );
+    for (values, &bytes, &bits) in vectors.take(count.div_ceil(32)) {
+        let [bytes, bits] = [_mm512_cvtepu8_epi16(cast(bytes)), _mm512_cvtepu8_epi16(cast(bits))];
+        let ends = _mm512_and_si512(
+            _mm512_or_si512(bits, _mm512_slli_epi16::<8>(bits)),
+            _mm512_set1_epi16(0xf807_u16.cast_signed()),
+        );
+        *values = cast(_mm512_or_si512(ends, _mm512_slli_epi16::<3>(bytes)));
+    }
 }

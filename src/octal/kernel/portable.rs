@@ -1,6 +1,6 @@
 //! The kernels in plain Rust, shaped so that the compiler can use whatever vectors the CPU has.
 
-use super::{BLANK, COVER_WORDS, LANES, Lags, STRIPE, Targets, Word};
+use super::{BLANK, COVER_WORDS, GROUP, LANES, Lags, Near, Pairs, STRIPE, Strip, Word};
 
 pub(super) fn mark<const W: usize>(
     ranks: &[u16],
@@ -43,6 +43,15 @@ pub(super) fn mark<const W: usize>(
     }
 }
 
+pub(super) fn settle<const W: usize>(
+    near: &Near,
+    bound: usize,
+    marks: &mut [[Word; W]],
+    ranks: &mut [u16; GROUP],
+) -> usize {
+    near.settle(bound, marks, ranks)
+}
+
 pub(super) fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
     for lag in &lags.lags {
         let ranks = plane[at - lag.distance as usize..][..STRIPE].iter().enumerate();
@@ -53,18 +62,38 @@ pub(super) fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8;
     }
 }
 
-#[inline]
-pub(super) fn find_xor(a: &[u16], b: &[u16], target: u16) -> Option<usize> {
-    find(a, b, |xor| xor == target)
-}
-
-#[inline]
-pub(super) fn find_any_xor(a: &[u16], b: &[u16], targets: &Targets) -> Option<usize> {
-    find(a, b, |xor| targets.contains(xor))
+pub(super) fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
+    for (word, marks) in found.iter_mut().zip(seen.as_chunks::<64>().0) {
+        let flags = marks.map(|mark| u8::from(mark == stamp));
+        // The product has the lowest bit of each of eight bytes in its top byte.
+        let gather =
+            |&eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+        *word |= u64::from_le_bytes(std::array::from_fn(|i| gather(&flags.as_chunks().0[i])));
+    }
 }
 
 #[inline(always)]
-fn find(a: &[u16], b: &[u16], is_target: impl Fn(u16) -> bool) -> Option<usize> {
+pub(super) fn fill(strip: &mut Strip, values: &[u16]) {
+    strip.values[..values.len()].copy_from_slice(values);
+    for (&value, byte, bit) in itertools::izip!(values, &mut strip.bytes, &mut strip.bits) {
+        (*byte, *bit) = ((value >> 3) as u8, (value & 7 | value >> 11 << 3) as u8);
+    }
+}
+
+pub(super) fn sift(pairs: Pairs, found: &[u64], horizon: usize, new: &mut Strip) -> usize {
+    let found = &found[..horizon / 64];
+    let is_new = |&xor: &u16| {
+        found.get(usize::from(xor) / 64).is_some_and(|word| word >> (xor % 64) & 1 == 0)
+    };
+    let mask = |(a, b): (&[u16; 64], &[u16; 64])| {
+        (0..64).fold(0, |mask, i| mask | u64::from(is_new(&(a[i] ^ b[i]))) << i)
+    };
+    pairs.list(pairs.values[0].iter().zip(pairs.values[1]).map(mask), new)
+}
+
+#[inline]
+pub(super) fn find_xor(a: &[u16], b: &[u16], target: u16) -> Option<usize> {
+    let is_target = |xor| xor == target;
     assert_eq!(a.len(), b.len());
     let ((_, a_blocks), (_, b_blocks)) = (a.as_rchunks::<64>(), b.as_rchunks::<64>());
     // A fold does not stop early, and so it is vectorised.

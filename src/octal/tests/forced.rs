@@ -17,6 +17,11 @@ const SORTS: [&str; 11] = [
     "0.3033",
 ];
 
+/// The dense regime relies on the space only where its sieve is shallow and marks the rare parts.
+fn rare_parts_first() -> Tuning {
+    Tuning { depth: Some(0), marks_rare: Some(true), ..Tuning::default() }
+}
+
 /// The spaces of the game that have one of these masks.
 fn spaces(game: &Game, masks: impl Iterator<Item = u16>) -> impl Iterator<Item = Space> {
     iproduct!(masks, [None, game.phase()].into_iter().dedup())
@@ -30,9 +35,37 @@ fn every_space_gives_the_defined_values_in_the_dense_regime() {
         let expected = plain(&game, end);
         let masks = 0..(expected.iter().max().unwrap() + 1).next_power_of_two();
         for (space, backend) in iproduct!(spaces(&game, masks), Backend::available()) {
-            let tuning = Tuning { backend, space: Some(space), ..Tuning::default() };
+            let tuning = Tuning { backend, space: Some(space), ..rare_parts_first() };
             let (values, _) = run(&game, tuning, end, 1, false);
             assert_same(&format!("{name} {space:?}"), &values, &expected);
+        }
+    }
+}
+
+#[test]
+fn any_depth_of_the_sieve_gives_the_defined_values() {
+    // The last has values in many bands.
+    let wide = format!("split:{}", (0..700u32).map(|heap| heap * heap * 37 % 20_011).join(","));
+    for name in SORTS.into_iter().chain(["0.77777777777777777777777777777777777777776", &wide]) {
+        let (game, end) = (game(name), 5000);
+        let expected = plain(&game, end);
+        for ((depth, sifts), marks_rare, backend) in iproduct!(
+            [(0, false), (700, false), (1500, true), (usize::MAX / 2, true)],
+            [false, true],
+            Backend::available()
+        ) {
+            let tuning = Tuning {
+                backend,
+                depth: Some(depth),
+                sifts: Some(sifts),
+                marks_rare: Some(marks_rare),
+                ..Tuning::default()
+            };
+            assert_same(
+                &format!("{name:.20} {tuning:?}"),
+                &run(&game, tuning, end, 1, false).0,
+                &expected,
+            );
         }
     }
 }
@@ -114,7 +147,7 @@ proptest! {
     fn any_space_gives_any_game_its_defined_values(name in ANY_GAME, mask in 0..256u16, parity: bool) {
         let game = game(&name);
         let space = Some(Space { mask, phase: game.phase().filter(|_| parity) });
-        let (values, _) = run(&game, Tuning { space, ..Tuning::default() }, 600, 1, true);
+        let (values, _) = run(&game, Tuning { space, ..rare_parts_first() }, 600, 1, true);
         prop_assert_eq!(values, plain(&game, 600));
     }
 }

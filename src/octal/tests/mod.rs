@@ -143,15 +143,15 @@ fn a_new_power_of_two_needs_no_second_start() {
 
 #[test]
 fn forgetting_changes_no_period_summary_or_value() {
-    for (name, period, preperiod) in
-        [("0.56", 144, 326_640), ("0.16", 149_459, 105_351), ("4.064", 16_132, 94_272)]
-    {
+    let games = [("0.56", 144, 326_640), ("0.16", 149_459, 105_351), ("4.064", 16_132, 94_272)];
+    let roomy = forgetful(Backend::fastest());
+    let crowded = Tuning { crowded: 0, widest_window: 0, ..roomy };
+    for ((name, period, preperiod), tuning) in iproduct!(games, [roomy, crowded]) {
         let (game, period) = (game(name), Period { period, preperiod });
         let end = game.proof_heap(period) + 1;
         let (values, whole) = run(&game, Tuning::default(), end, 1, false);
         assert_eq!(whole.period(), Some(period));
-        assert_eq!(run(&game, forgetful(Backend::fastest()), end - 1, 1, false).1.period(), None);
-        let (shown, bounded) = run(&game, forgetful(Backend::fastest()), end, 2, true);
+        let (shown, bounded) = run(&game, tuning, end, 2, true);
         assert!(bounded.all_values().is_none(), "{name}");
         assert_eq!(bounded.period(), Some(period));
         assert_same(name, &shown, &values);
@@ -160,6 +160,74 @@ fn forgetting_changes_no_period_summary_or_value() {
             assert_same(name, &bounded.values(heap).collect_vec(), &values[heap as usize..]);
         }
     }
+}
+
+#[test]
+fn values_too_large_to_guess_are_forgotten_too() {
+    let (game, end) = (game("0.3742"), 150_000);
+    let (values, _) = run(&game, Tuning::default(), end, 1, false);
+    for (backend, threads) in Backend::available().into_iter().zip([1, 2].into_iter().cycle()) {
+        let (shown, bounded) =
+            run(&game, Tuning { crowded: 0, ..forgetful(backend) }, end, threads, true);
+        assert!(bounded.all_values().is_none() && bounded.summary(end).max_value > 511);
+        assert_same("shown", &shown, &values);
+        assert_same("replayed", &bounded.values(0).collect_vec(), &values);
+    }
+    let wide = values.iter().map(|&value| u32::from(value)).collect_vec();
+    for heap in (20_000..end as usize).step_by(1009) {
+        assert_eq!(definition::next_value(&game, &wide[..heap]), wide[heap]);
+    }
+}
+
+#[test]
+fn the_short_proof_gives_all_that_the_classical_one_does() {
+    for name in ["0.56", "0.16", "4.064", "0.1146", "0.1075", "0.1005"] {
+        let (game, mut whole) = (game(name), Sequence::new(&game(name), Tuning::default()));
+        let mut bounded = Sequence::new(&game, forgetful(Backend::fastest()));
+        for sequence in [&mut whole, &mut bounded] {
+            while sequence.period().is_none() {
+                sequence.step(u64::MAX, 1, |_, _| ()).unwrap();
+            }
+        }
+        let (bounded, values) = (resumed(&bounded, Tuning::default()), whole.all_values().unwrap());
+        let (period, known) = (whole.period().unwrap(), bounded.known());
+        assert_eq!(bounded.period(), Some(period));
+        assert!(period.cycle_end() < known && known < whole.known() * 4 / 5, "{name}: {known}");
+        for end in [known, known + 1, known + 2 * period.period + 7]
+            .map(|end| end.min(whole.known()))
+            .into_iter()
+            .chain([whole.known()])
+        {
+            assert_eq!(bounded.summary(end), Summary::of(&values[..end as usize]), "{name}");
+        }
+        let later = bounded.cycle_from(known + 3).take(values.len() - known as usize - 3);
+        assert_same(name, &later.collect_vec(), &values[known as usize + 3..]);
+    }
+}
+
+#[test]
+fn a_cycle_is_proved_only_by_a_whole_window() {
+    let (game, period) = (game("0.56"), Period { period: 144, preperiod: 326_640 });
+    let (_, early) = run(&game, forgetful(Backend::fastest()), period.cycle_end() + 8000, 1, false);
+    assert!(early.all_values().is_none() && early.period().is_none());
+}
+
+#[test]
+fn equal_hashes_alone_prove_nothing() {
+    let (game, period) = (game("0.56"), Period { period: 144, preperiod: 326_640 });
+    let tuning = Tuning { widest_window: 0, ..forgetful(Backend::fastest()) };
+    let (_, sequence) = run(&game, tuning, 200_000, 1, false);
+    let mut saved = serde_json::to_value(sequence.snapshot()).unwrap();
+    let history = &mut saved["rest"]["history"];
+    let milestone = history["milestones"][1]["end"].as_u64().unwrap();
+    history["recurrence"] = serde_json::json!([milestone, milestone + 144]);
+    let saved = serde_json::from_value(saved).unwrap();
+    let mut sequence = Sequence::restore(&game, tuning, Vec::new(), saved).unwrap();
+    assert!(sequence.known() < sequence.shown());
+    while sequence.period().is_none() {
+        sequence.step(u64::MAX, 1, |_, _| ()).unwrap();
+    }
+    assert_eq!(sequence.period(), Some(period));
 }
 
 #[test]
@@ -219,7 +287,7 @@ proptest! {
         while sequence.period().is_none() {
             sequence.step(u64::MAX, 1, |heap, values| tally.add(heap, values, &range)).unwrap();
         }
-        tally.add_cycles(&sequence, &range);
+        tally.add_cycles(&sequence, &range, || Ok::<_, ()>(())).unwrap();
         prop_assert_eq!(tally, expected);
     }
 

@@ -80,6 +80,8 @@ impl Backend {
             Self::Avx2(avx2) => avx2.run(routine),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(avx512) => avx512.run(routine),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => portable::run(routine),
         }
     }
 }

@@ -68,6 +68,11 @@ impl<K: Kind> Writer<K> {
         })
     }
 
+    /// Adds to the question of a shard what was not known until its work was done.
+    pub(crate) fn qualify_question(&mut self, qualifier: &str) {
+        self.shard.iter_mut().for_each(|(manifest, _)| manifest.question += qualifier);
+    }
+
     /// Says which row of the unsharded report the next row is.
     pub(crate) fn place_next_row(&mut self, place: usize) {
         self.shard.iter_mut().for_each(|(manifest, _)| manifest.places.push(place));
