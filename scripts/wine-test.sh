@@ -9,13 +9,18 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 native=${MEXHUNT:-$root/target/release/mexhunt}
 cd "$root"
 # A light optimisation builds sooner, and these runs are short.
-cargo build --locked --target x86_64-pc-windows-gnu --config profile.dev.opt-level=1
-cargo clippy --locked --target x86_64-pc-windows-gnu -- -D warnings
+build=(--locked --target x86_64-pc-windows-gnu
+    --config profile.dev.opt-level=0 --config profile.dev.package.mexhunt.opt-level=1)
+cargo build "${build[@]}"
+cargo clippy "${build[@]}" -- -D warnings
 
 work=$(mktemp -d)
 export WINEPREFIX=$work/wine WINEDEBUG=-all
 trap 'wineserver --kill 2>/dev/null || true; wineserver --wait; rm -rf "$work"' EXIT
 cd "$work"
+# Rust's library asks Windows 10 for random bytes by a name that Wine 8 lacks, so it is forwarded.
+printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >forward.def
+x86_64-w64-mingw32-gcc -shared -nostdlib -Wl,--entry=0 forward.def -o bcryptprimitives.dll
 windows() { wine "$root/target/x86_64-pc-windows-gnu/debug/mexhunt.exe" --quiet "$@"; }
 expect_status() {
     local status=0

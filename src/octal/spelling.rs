@@ -84,7 +84,7 @@ fn couples(largest: &str) -> Result<Rule, String> {
 
 fn split(values: &str) -> Result<Rule, String> {
     let values = values.split(',').flat_map(|part| part.trim().split(' '));
-    match values.map(str::parse).collect::<Result<Vec<u16>, _>>() {
+    match values.map(str::parse::<u16>).collect::<Result<Vec<_>, _>>() {
         Ok(values) if values.len() <= MAX_PRESCRIBED && values.iter().all(|&v| v <= MAX_VALUE) => {
             Ok(Rule::Split(values))
         }
