@@ -3,10 +3,12 @@
 //! ```text
 //! cargo bench --bench ogsolve                       the standard cases
 //! cargo bench --bench ogsolve -- 0.6:5000000 ...    other games, each to a heap
+//! cargo bench --bench ogsolve -- 3-digits:65536     a census, with both leads
 //! ```
 //!
 //! It installs ogsolve under `target/`, built for this CPU. Times are of whole processes:
-//! one run of ogsolve, and the median of three of mexhunt, whose runs are short.
+//! one run of ogsolve, and the median of three of mexhunt, whose runs are short. ogsolve has no census,
+//! so it is run on one code of each class, with the method that is best for a sample of them.
 
 mod timing;
 
@@ -14,14 +16,18 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use itertools::Itertools;
+use mexhunt::Control;
 use mexhunt::octal::kernel::Backend;
-use mexhunt::octal::{Game, Solution};
+use mexhunt::octal::{Census, Game, Solution};
 use timing::{cases, time_mexhunt, timed};
 
 const VERSION: &str = "0.0.7";
 const METHODS: [&str; 5] = ["rc", "rcs", "rc2", "rc2s", "naive"];
+/// The open games of a census on which the methods are raced.
+const SAMPLE: usize = 12;
 /// A game that is proved sooner stops at its proof, in both tools.
-const CASES: [&str; 6] = [
+const CASES: [&str; 7] = [
+    "4-digits:32768",
     "0.6:10000000",
     "0.376:5000000",
     "0.167:50000000",
@@ -63,11 +69,12 @@ fn settings() -> impl Iterator<Item = (&'static str, usize)> {
     backends.flat_map(move |backend| (1..=most_threads(backend)).map(move |n| (backend.name(), n)))
 }
 
-/// Races the methods on ever more heaps, up to a quarter of them, and drops those far behind.
-fn best_method(ogsolve: &Path, code: &str, last: u64) -> &'static str {
+/// Races the methods on ever more heaps, up to a share of them, and drops those far behind.
+fn best_method(ogsolve: &Path, games: &[&Game], last: u64, shares: &[u64]) -> &'static str {
     let mut methods = METHODS.to_vec();
-    for heaps in [1024, 256, 64, 16, 4].map(|share| last / share) {
-        let trial = |method| (timed(ogsolve, &format!("{code} -m {method} -n {heaps}")).0, method);
+    for heaps in shares.iter().map(|share| last / share) {
+        let run = |game, method| timed(ogsolve, &format!("{game} -m {method} -n {heaps}")).0;
+        let trial = |method| (games.iter().map(|game| run(game, method)).sum::<f64>(), method);
         let times = methods.into_iter().map(trial).sorted_by(|a, b| a.0.total_cmp(&b.0));
         let bound = 2.0 * times.as_slice()[0].0 + 0.2;
         methods = times.filter(|&(time, _)| time <= bound).map(|(_, method)| method).collect();
@@ -75,31 +82,80 @@ fn best_method(ogsolve: &Path, code: &str, last: u64) -> &'static str {
     methods[0]
 }
 
-fn compare(ogsolve: &Path, code: &str, max_heap: u64) {
-    let game: Game = code.parse().unwrap();
-    let solution = Solution::new(&game, max_heap).unwrap();
-    let last = solution.period().map_or(max_heap, |period| game.proof_heap(period));
-    let values = || (0..=last).map(|heap| solution.value(heap).unwrap());
+/// A game's values up to a bound, or to its proof.
+struct Case {
+    game: Game,
+    solution: Solution,
+    last: u64,
+}
 
-    let method = best_method(ogsolve, code, last);
-    let (theirs, summary) = timed(ogsolve, &format!("{code} -m {method} -n {last}"));
-    let checksum = u32::from_str_radix(field(&summary, "checksum:").unwrap(), 16).unwrap();
-    assert_eq!(checksum, fletcher(values()), "the values of {code} differ");
-    let number = |label| field(&summary, label).map(|number| number.parse::<u64>().unwrap());
-    let period = solution.period().map(|proved| (proved.period, proved.preperiod));
-    assert_eq!(number("period of length").zip(number("pre-period")), period, "{code}");
+impl Case {
+    fn new(game: Game, max_heap: u64) -> Self {
+        let solution = Solution::new(&game, max_heap).unwrap();
+        let last = solution.period().map_or(max_heap, |period| game.proof_heap(period));
+        Self { game, solution, last }
+    }
 
-    // The timed runs must have computed those same values.
-    let count = period.map_or(last + 1, |(period, preperiod)| period + preperiod) as usize;
-    let bytes = values().take(count).flat_map(|value| (value as u16).to_le_bytes()).collect_vec();
-    let digest = format!(",x{:08x}\n", crc32fast::hash(&bytes));
+    fn values(&self) -> impl Iterator<Item = u32> {
+        (0..=self.last).map(|heap| self.solution.value(heap).unwrap())
+    }
+
+    /// The seconds that ogsolve takes to find the same values.
+    fn time_ogsolve(&self, ogsolve: &Path, method: &str) -> f64 {
+        let Self { game, solution, last } = self;
+        let (seconds, summary) = timed(ogsolve, &format!("{game} -m {method} -n {last}"));
+        let checksum = u32::from_str_radix(field(&summary, "checksum:").unwrap(), 16).unwrap();
+        assert_eq!(checksum, fletcher(self.values()), "the values of {game} differ");
+        let number = |label| field(&summary, label).map(|number| number.parse::<u64>().unwrap());
+        let period = solution.period().map(|proved| (proved.period, proved.preperiod));
+        assert_eq!(number("period of length").zip(number("pre-period")), period, "{game}");
+        seconds
+    }
+
+    /// How a row with these values ends.
+    fn digest(&self) -> String {
+        let count = self.solution.period().map_or(self.last + 1, |p| p.period + p.preperiod);
+        let values = self.values().take(count as usize);
+        let bytes = values.flat_map(|value| (value as u16).to_le_bytes()).collect_vec();
+        format!(",x{:08x}\n", crc32fast::hash(&bytes))
+    }
+}
+
+/// Times a command in each setting. Its rows must have the `digests` of the values that were compared.
+fn print_row(name: &str, last: u64, theirs: (f64, &str), command: &str, digests: &[String]) {
+    let (theirs, method) = theirs;
     let ours = settings().map(|(backend, threads)| {
         let arguments =
-            format!("octal solve {code} --max-heap {last} --kernel {backend} --threads {threads}");
-        let seconds = time_mexhunt(&arguments, |report| report.ends_with(&digest));
+            format!("octal {command} --max-heap {last} --kernel {backend} --threads {threads}");
+        let check = |report: &str| digests.iter().all(|digest| report.contains(digest));
+        let seconds = time_mexhunt(&arguments, check);
         format!("{seconds:.2} s, {:.1}x", theirs / seconds)
     });
-    println!("| {code} | {last} | {theirs:.2} s ({method}) | {} |", ours.format(" | "));
+    println!("| {name} | {last} | {theirs:.2} s ({method}) | {} |", ours.format(" | "));
+}
+
+fn compare_game(ogsolve: &Path, code: &str, max_heap: u64) {
+    let case = Case::new(code.parse().unwrap(), max_heap);
+    let method = best_method(ogsolve, &[&case.game], case.last, &[1024, 256, 64, 16, 4]);
+    let theirs = (case.time_ogsolve(ogsolve, method), method);
+    print_row(code, case.last, theirs, &format!("solve {code}"), &[case.digest()]);
+}
+
+fn compare_census(ogsolve: &Path, digits: u32, max_heap: u64) {
+    let findings = Census::of_codes(digits, &[0, 4], max_heap).unwrap().run(&Control::default());
+    let entries = findings.unwrap().entries().unique_by(|entry| entry.class.clone()).collect_vec();
+    let open = entries.iter().filter(|entry| entry.period.is_none()).collect_vec();
+    let sample = open.iter().step_by(open.len().div_ceil(SAMPLE)).map(|entry| &entry.class);
+    let method = best_method(ogsolve, &sample.collect_vec(), max_heap, &[4, 1]);
+    let (mut theirs, mut digests) = (0.0, Vec::new());
+    // The code 0.0, which has no move, is the one that ogsolve cannot take.
+    for entry in entries.into_iter().skip(1) {
+        let case = Case::new(entry.game, max_heap);
+        theirs += case.time_ogsolve(ogsolve, method);
+        digests.push(case.digest());
+    }
+    let command = format!("census --digits {digits} --lead 0,4");
+    print_row(&format!("{digits} digits"), max_heap, (theirs, method), &command, &digests);
 }
 
 fn main() {
@@ -108,7 +164,11 @@ fn main() {
     println!("| Game | Last heap | ogsolve {VERSION} | {} |", headings.format(" | "));
     println!("|{}", " --- |".repeat(3 + settings().count()));
     for case in cases(&CASES) {
-        let (code, max_heap) = case.split_once(':').expect("a case is CODE:HEAP");
-        compare(&ogsolve, code, max_heap.parse().expect("a heap is a number"));
+        let (name, max_heap) = case.split_once(':').expect("a case is CODE:HEAP");
+        let max_heap = max_heap.parse().expect("a heap is a number");
+        match name.strip_suffix("-digits") {
+            Some(digits) => compare_census(&ogsolve, digits.parse().unwrap(), max_heap),
+            None => compare_game(&ogsolve, name, max_heap),
+        }
     }
 }

@@ -381,8 +381,8 @@ impl Sequence {
         let known = self.known();
         self.period().into_iter().flat_map(move |Period { period, .. }| {
             let lap = move |heap| self.values(fold(heap, known - period, period));
-            // Starting a replay costs more than a short cycle does.
-            let laps = match period <= SHORT_CYCLE && self.state.watch().is_some() {
+            // Starting a lap, which may be a replay, costs more than a short cycle does.
+            let laps = match period <= SHORT_CYCLE {
                 true => Either::Left(lap(known).collect_vec().into_iter().cycle()),
                 false => Either::Right(std::iter::repeat_with(move || lap(known)).flatten()),
             };

@@ -80,11 +80,14 @@ pub(super) fn stands_for_blank(text: &str) -> bool {
 
 /// The order of two canonical cells. Numbers go by size, also inside lists.
 pub(super) fn order(sort: Sort, a: &str, b: &str) -> Ordering {
-    fn by_size(list: &str) -> impl Iterator<Item = (usize, &str)> {
-        list.split(' ').map(|number| (number.len(), number))
-    }
     match sort {
-        Sort::Number | Sort::List => by_size(a).cmp(by_size(b)),
+        Sort::Number | Sort::List => {
+            // Where they first differ, the number with more digits left is the larger.
+            let same = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+            let (a, b) = (&a.as_bytes()[same..], &b.as_bytes()[same..]);
+            let digits = |rest: &[u8]| rest.iter().take_while(|&&byte| byte != b' ').count();
+            (digits(a), a.first()).cmp(&(digits(b), b.first()))
+        }
         Sort::Term | Sort::Text => a.cmp(b),
     }
 }
@@ -102,7 +105,14 @@ impl Cell for u64 {
     }
 
     fn spell(&self, text: &mut String) {
-        text.push_str(itoa::Buffer::new().format(*self));
+        match *self {
+            // Most cells are small, and copying a digit or two costs more than making them.
+            small @ 0..100 => {
+                text.extend((small > 9).then_some(char::from(b'0' + small as u8 / 10)));
+                text.push(char::from(b'0' + small as u8 % 10));
+            }
+            large => text.push_str(itoa::Buffer::new().format(large)),
+        }
     }
 
     fn is_canonical(text: &str) -> bool {

@@ -35,11 +35,11 @@ impl Values {
             )));
         }
         let mut writer = common.writer()?;
-        let mut line = Line::new(&OctalValues { code: self.game.clone(), heap: 0, value: 0 });
+        let mut line = Line::new(&OctalValues { code: self.game.clone(), heap: first, value: 0 });
         let control = self.engine.apply(common.control()?);
         octal::stream_values(&self.game, first..=last, &control, |first, values| {
             values.iter().zip(first..).try_for_each(|(&value, heap)| {
-                line.set(OctalValues::heap, &heap);
+                line.count_up(OctalValues::heap, heap);
                 line.set(OctalValues::value, &value.into());
                 writer.line(&line)
             })
@@ -75,7 +75,7 @@ impl Period {
                 if heap == 0 || heap == proved.preperiod {
                     line.set(OctalPeriod::role, &role(heap, proved.preperiod));
                 }
-                line.set(OctalPeriod::heap, &heap);
+                line.count_up(OctalPeriod::heap, heap);
                 line.set(OctalPeriod::value, &value.into());
                 writer.line(&line)
             })

@@ -26,7 +26,8 @@ enum Body {
         header: Option<Vec<&'static str>>,
     },
     Aligned(Aligner, Output),
-    Bfile(Output),
+    /// With room for a line.
+    Bfile(String, Output),
 }
 
 impl Body {
@@ -39,10 +40,12 @@ impl Body {
         let columns = schema.columns.iter().chain(extra);
         Ok(match format {
             Format::Csv => Self::Csv {
-                writer: Box::new(csv::Writer::from_writer(output)),
+                writer: Box::new(
+                    csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(output),
+                ),
                 header: Some(columns.map(|column| column.name).collect()),
             },
-            Format::Bfile if schema.is_sequence => Self::Bfile(output),
+            Format::Bfile if schema.is_sequence => Self::Bfile(String::new(), output),
             Format::Bfile => return Err(Error::invalid("only `octal values` writes b-files")),
             _ => Self::Aligned(Aligner::new(format, columns), output),
         })
@@ -58,7 +61,11 @@ impl Body {
         match self {
             Self::Csv { writer, .. } => write_csv(writer, cells),
             Self::Aligned(aligner, output) => output.put(aligner.push(cells)),
-            Self::Bfile(output) => output.put(cells.skip(1).join(" ") + "\n"),
+            Self::Bfile(line, output) => {
+                line.clear();
+                line.extend(Itertools::intersperse(cells.skip(1), " ").chain(["\n"]));
+                output.put(line)
+            }
         }
     }
 
@@ -70,7 +77,7 @@ impl Body {
                 writer.into_inner().map_err(Error::invalid)
             }
             Self::Aligned(mut aligner, mut output) => output.put(aligner.finish()).map(|()| output),
-            Self::Bfile(output) => Ok(output),
+            Self::Bfile(_, output) => Ok(output),
         }
     }
 }

@@ -32,6 +32,17 @@ impl<K: Kind> Line<K> {
         cell.spell(&mut self.cells[field.index]);
     }
 
+    /// Sets a cell that holds this number or the one before. Mostly one digit changes.
+    pub(crate) fn count_up(&mut self, field: Field<K, u64>, number: u64) {
+        match number % 10 {
+            0 => self.set(field, &number),
+            last => {
+                self.cells[field.index].pop();
+                self.cells[field.index].push(char::from(b'0' + last as u8));
+            }
+        }
+    }
+
     /// For a caller who knows how to change one spelling into the next.
     pub(crate) fn edit<T>(&mut self, field: Field<K, T>) -> &mut String {
         &mut self.cells[field.index]
