@@ -148,8 +148,7 @@ fn compare_census(ogsolve: &Path, digits: u32, max_heap: u64) {
     let sample = open.iter().step_by(open.len().div_ceil(SAMPLE)).map(|entry| &entry.class);
     let method = best_method(ogsolve, &sample.collect_vec(), max_heap, &[4, 1]);
     let (mut theirs, mut digests) = (0.0, Vec::new());
-    // The code 0.0, which has no move, is the one that ogsolve cannot take.
-    for entry in entries.into_iter().skip(1) {
+    for entry in entries {
         let case = Case::new(entry.game, max_heap);
         theirs += case.time_ogsolve(ogsolve, method);
         digests.push(case.digest());
