@@ -27,20 +27,10 @@ pub enum Backend {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx2(());
 
-/// Proof that the CPU also has AVX-512 BW, VBMI and VBMI2. It dereferences to the proof of AVX2, so a loop
-/// with no wider version uses the narrower one.
+/// Proof that the CPU also has AVX-512 BW, VBMI and VBMI2. It holds the proof of AVX2.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx512(Avx2);
-
-#[cfg(target_arch = "x86_64")]
-impl std::ops::Deref for Avx512 {
-    type Target = Avx2;
-
-    fn deref(&self) -> &Avx2 {
-        &self.0
-    }
-}
 
 /// Proof that the CPU has NEON.
 #[cfg(target_arch = "aarch64")]

@@ -8,93 +8,14 @@ use super::{
     BAND, CHUNK, COVER_WORDS, GROUP, LANES, Lags, Near, ONE_HOT, Pairs, STRIPE, Strip, Word,
     portable,
 };
-use crate::simd::Avx2;
-
-impl Avx2 {
-    #[inline]
-    pub(super) fn mark<const W: usize>(
-        self,
-        ranks: &[u16],
-        at: usize,
-        lags: &Lags,
-        blocks: &mut [[Word; W]],
-    ) {
-        // SAFETY: `self` proves AVX2.
-        unsafe { mark(ranks, at, lags, blocks) }
-    }
-
-    #[inline]
-    pub(super) fn mark_plane(
-        self,
-        plane: &[u8],
-        at: usize,
-        lags: &Lags,
-        marks: &mut [[u8; STRIPE]; 2],
-    ) {
-        // SAFETY: `self` proves AVX2.
-        unsafe { mark_plane(plane, at, lags, marks) }
-    }
-
-    #[inline]
-    pub(super) fn find_xor(self, a: &[u16], b: &[u16], target: u16) -> Option<usize> {
-        // SAFETY: `self` proves AVX2.
-        unsafe { find_xor(a, b, target) }
-    }
-
-    #[inline]
-    pub(super) fn collect(self, seen: &[u8], stamp: u8, found: &mut [u64]) {
-        // SAFETY: `self` proves AVX2.
-        unsafe { collect(seen, stamp, found) }
-    }
-
-    #[inline]
-    pub(super) fn settle<const W: usize>(
-        self,
-        near: &Near,
-        bound: usize,
-        marks: &mut [[Word; W]],
-        ranks: &mut [u16; GROUP],
-    ) -> usize {
-        // SAFETY: `self` proves AVX2 and BMI1.
-        unsafe { settle(near, bound, marks, ranks) }
-    }
-
-    pub(super) fn fill(self, strip: &mut Strip, values: &[u16]) {
-        // SAFETY: `self` proves AVX2.
-        unsafe { fill(strip, values) }
-    }
-
-    pub(super) fn sift(
-        self,
-        pairs: Pairs,
-        found: &[u64],
-        horizon: usize,
-        new: &mut Strip,
-    ) -> usize {
-        // SAFETY: `self` proves AVX2, BMI1 and POPCNT.
-        unsafe { sift(pairs, found, horizon, new) }
-    }
-
-    pub(super) fn count_xor(
-        self,
-        a: &[u16],
-        b: &[u16],
-        target: u16,
-        step: i16,
-        counts: &mut [i16],
-    ) {
-        // SAFETY: `self` proves AVX2.
-        unsafe { count_xor(a, b, target, step, counts) }
-    }
-
-    pub(super) fn cover(self, bitmap: &[u8], offsets: &[Vec<u32>; 8]) -> [u64; COVER_WORDS] {
-        // SAFETY: `self` proves AVX2.
-        unsafe { cover(bitmap, offsets) }
-    }
-}
 
 #[target_feature(enable = "avx2")]
-fn mark<const W: usize>(ranks: &[u16], at: usize, lags: &Lags, blocks: &mut [[Word; W]]) {
+pub(super) fn mark<const W: usize>(
+    ranks: &[u16],
+    at: usize,
+    lags: &Lags,
+    blocks: &mut [[Word; W]],
+) {
     // As many blocks at once as the registers hold, to share the work of reading a lag.
     let grouped = match W {
         1 | 2 => mark_groups::<W, 4>(ranks, at, lags, blocks),
@@ -142,7 +63,7 @@ fn mark_groups<const W: usize, const B: usize>(
 }
 
 #[target_feature(enable = "avx2,bmi1")]
-fn settle<const W: usize>(
+pub(super) fn settle<const W: usize>(
     near: &Near,
     bound: usize,
     marks: &mut [[Word; W]],
@@ -152,7 +73,7 @@ fn settle<const W: usize>(
 }
 
 #[target_feature(enable = "avx2")]
-fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
+pub(super) fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
     assert!(lags.reach <= at && at + STRIPE <= plane.len().saturating_add(lags.nearest));
     // The registers hold the marks of this many heaps.
     const PART: usize = 128;
@@ -177,7 +98,7 @@ fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2
 }
 
 #[target_feature(enable = "avx2")]
-fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
+pub(super) fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
     let stamp = _mm256_set1_epi8(stamp.cast_signed());
     for (word, marks) in found.iter_mut().zip(seen.as_chunks::<64>().0) {
         let [low, high]: [__m256i; 2] = cast(*marks);
@@ -188,12 +109,12 @@ fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
 }
 
 #[target_feature(enable = "avx2")]
-fn fill(strip: &mut Strip, values: &[u16]) {
+pub(super) fn fill(strip: &mut Strip, values: &[u16]) {
     portable::fill(strip, values);
 }
 
 #[target_feature(enable = "avx2,bmi1,popcnt")]
-fn sift(pairs: Pairs, found: &[u64], horizon: usize, new: &mut Strip) -> usize {
+pub(super) fn sift(pairs: Pairs, found: &[u64], horizon: usize, new: &mut Strip) -> usize {
     let mut masks = [0; CHUNK / 64];
     let [[a_bytes, b_bytes], [a_bits, b_bits]] = [pairs.bytes, pairs.bits]
         .map(|sides| sides.map(|side| side.as_flattened().as_chunks::<32>().0));
@@ -242,7 +163,7 @@ fn sift(pairs: Pairs, found: &[u64], horizon: usize, new: &mut Strip) -> usize {
 }
 
 #[target_feature(enable = "avx2")]
-fn find_xor(a: &[u16], b: &[u16], target: u16) -> Option<usize> {
+pub(super) fn find_xor(a: &[u16], b: &[u16], target: u16) -> Option<usize> {
     assert_eq!(a.len(), b.len());
     let ((head, a_blocks), (_, b_blocks)) = (a.as_rchunks::<64>(), b.as_rchunks::<64>());
     let (Some(a_first), Some(b_first)) = (a.first_chunk(), b.first_chunk()) else {
@@ -276,12 +197,12 @@ fn find_xor(a: &[u16], b: &[u16], target: u16) -> Option<usize> {
 }
 
 #[target_feature(enable = "avx2")]
-fn count_xor(a: &[u16], b: &[u16], target: u16, step: i16, counts: &mut [i16]) {
+pub(super) fn count_xor(a: &[u16], b: &[u16], target: u16, step: i16, counts: &mut [i16]) {
     portable::count_xor(a, b, target, step, counts);
 }
 
 #[target_feature(enable = "avx2")]
-fn cover(bitmap: &[u8], offsets: &[Vec<u32>; 8]) -> [u64; COVER_WORDS] {
+pub(super) fn cover(bitmap: &[u8], offsets: &[Vec<u32>; 8]) -> [u64; COVER_WORDS] {
     let mut unions = [[0; COVER_WORDS + 1]; 8];
     for (union, offsets) in unions.iter_mut().zip(offsets) {
         let mut vectors = [_mm256_setzero_si256(); 8];

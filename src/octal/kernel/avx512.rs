@@ -1,72 +1,15 @@
 //! The kernels that dominate games with many rare heaps, for x86-64 CPUs with AVX-512. The others
-//! are those of AVX2, which `Avx512` dereferences to.
+//! are those of AVX2.
 
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
+pub(super) use super::avx2::{find_xor, mark, settle};
 use super::{BAND, CHUNK, COVER_WORDS, Lag, Lags, ONE_HOT, Pairs, STRIPE, Strip, portable};
-use crate::simd::Avx512;
-
-impl Avx512 {
-    #[inline]
-    pub(super) fn mark_plane(
-        self,
-        plane: &[u8],
-        at: usize,
-        lags: &Lags,
-        marks: &mut [[u8; STRIPE]; 2],
-    ) {
-        // SAFETY: `self` proves AVX-512.
-        unsafe { mark_plane(plane, at, lags, marks) }
-    }
-
-    #[inline]
-    pub(super) fn collect(self, seen: &[u8], stamp: u8, found: &mut [u64]) {
-        // SAFETY: `self` proves AVX-512.
-        unsafe { collect(seen, stamp, found) }
-    }
-
-    pub(super) fn fill(self, strip: &mut Strip, values: &[u16]) {
-        // SAFETY: `self` proves AVX-512.
-        unsafe { fill(strip, values) }
-    }
-
-    #[inline]
-    pub(super) fn sift(
-        self,
-        pairs: Pairs,
-        found: &[u64],
-        horizon: usize,
-        new: &mut Strip,
-    ) -> usize {
-        // SAFETY: `self` proves AVX-512.
-        let count = unsafe { sift(pairs, found, horizon, new) };
-        // SAFETY: `self` proves AVX-512.
-        unsafe { join(new, count) };
-        count
-    }
-
-    pub(super) fn count_xor(
-        self,
-        a: &[u16],
-        b: &[u16],
-        target: u16,
-        step: i16,
-        counts: &mut [i16],
-    ) {
-        // SAFETY: `self` proves AVX-512.
-        unsafe { count_xor(a, b, target, step, counts) }
-    }
-
-    pub(super) fn cover(self, bitmap: &[u8], offsets: &[Vec<u32>; 8]) -> [u64; COVER_WORDS] {
-        // SAFETY: `self` proves AVX-512.
-        unsafe { cover(bitmap, offsets) }
-    }
-}
 
 #[target_feature(enable = "avx512bw,avx512vbmi")]
-fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
+pub(super) fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
     let [mut low, mut high]: [[__m512i; STRIPE / 64]; 2] = cast(*marks);
     assert!(lags.reach <= at && at + STRIPE <= plane.len().saturating_add(lags.nearest));
     let options = |lag: &Lag, i: usize| {
@@ -100,7 +43,7 @@ fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2
 }
 
 #[target_feature(enable = "avx512bw,avx512vbmi")]
-fn count_xor(a: &[u16], b: &[u16], target: u16, step: i16, counts: &mut [i16]) {
+pub(super) fn count_xor(a: &[u16], b: &[u16], target: u16, step: i16, counts: &mut [i16]) {
     // A store that straddles two cache lines is slow.
     let head = counts.as_ptr().align_offset(64).min(counts.len());
     portable::count_xor(a, b, target, step, &mut counts[..head]);
@@ -108,7 +51,7 @@ fn count_xor(a: &[u16], b: &[u16], target: u16, step: i16, counts: &mut [i16]) {
 }
 
 #[target_feature(enable = "avx512bw,avx512vbmi")]
-fn cover(bitmap: &[u8], offsets: &[Vec<u32>; 8]) -> [u64; COVER_WORDS] {
+pub(super) fn cover(bitmap: &[u8], offsets: &[Vec<u32>; 8]) -> [u64; COVER_WORDS] {
     let mut unions = [[0; COVER_WORDS + 1]; 8];
     for (union, offsets) in unions.iter_mut().zip(offsets) {
         let mut vectors = [_mm512_setzero_si512(); 4];
@@ -149,7 +92,7 @@ fn stretch(bytes: &[u8], at: usize) -> [__m512i; 4] {
 }
 
 #[target_feature(enable = "avx512bw,avx512vbmi")]
-fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
+pub(super) fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
     let stamp = _mm512_set1_epi8(stamp.cast_signed());
     for (word, marks) in found.iter_mut().zip(seen.as_chunks::<64>().0) {
         *word |= _mm512_cmpeq_epi8_mask(cast(*marks), stamp);
@@ -157,7 +100,7 @@ fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
 }
 
 #[target_feature(enable = "avx512bw,avx512vbmi")]
-fn fill(strip: &mut Strip, values: &[u16]) {
+pub(super) fn fill(strip: &mut Strip, values: &[u16]) {
     portable::fill(strip, values);
 }
 
@@ -165,21 +108,25 @@ fn fill(strip: &mut Strip, values: &[u16]) {
 const BANDS: usize = 8;
 
 #[target_feature(enable = "avx512bw,avx512vbmi,avx512vbmi2,popcnt")]
-fn sift(pairs: Pairs, found: &[u64], horizon: usize, new: &mut Strip) -> usize {
+pub(super) fn sift(pairs: Pairs, found: &[u64], horizon: usize, new: &mut Strip) -> usize {
     let is_wide = 64 * found.len() > BANDS * BAND;
     let bands = found[..horizon / 64].as_chunks().0.chunks(BANDS);
-    (0..).step_by(BANDS).zip(bands).fold(0, |count, (first, bands)| match (bands.len(), is_wide) {
-        (1, false) => pass::<1, false>(pairs, bands, first, new, count),
-        (2, false) => pass::<2, false>(pairs, bands, first, new, count),
-        (3, false) => pass::<3, false>(pairs, bands, first, new, count),
-        (4, false) => pass::<4, false>(pairs, bands, first, new, count),
-        (5, false) => pass::<5, false>(pairs, bands, first, new, count),
-        (6, false) => pass::<6, false>(pairs, bands, first, new, count),
-        (_, false) => pass::<8, false>(pairs, bands, first, new, count),
-        (..=2, true) => pass::<2, true>(pairs, bands, first, new, count),
-        (..=4, true) => pass::<4, true>(pairs, bands, first, new, count),
-        (_, true) => pass::<8, true>(pairs, bands, first, new, count),
-    })
+    let count = (0..).step_by(BANDS).zip(bands).fold(0, |count, (first, bands)| {
+        match (bands.len(), is_wide) {
+            (1, false) => pass::<1, false>(pairs, bands, first, new, count),
+            (2, false) => pass::<2, false>(pairs, bands, first, new, count),
+            (3, false) => pass::<3, false>(pairs, bands, first, new, count),
+            (4, false) => pass::<4, false>(pairs, bands, first, new, count),
+            (5, false) => pass::<5, false>(pairs, bands, first, new, count),
+            (6, false) => pass::<6, false>(pairs, bands, first, new, count),
+            (_, false) => pass::<8, false>(pairs, bands, first, new, count),
+            (..=2, true) => pass::<2, true>(pairs, bands, first, new, count),
+            (..=4, true) => pass::<4, true>(pairs, bands, first, new, count),
+            (_, true) => pass::<8, true>(pairs, bands, first, new, count),
+        }
+    });
+    join(new, count);
+    count
 }
 
 /// Lists after the first `count` of `new` the xors that are missing from `bands`, and gives the new

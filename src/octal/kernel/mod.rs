@@ -8,7 +8,6 @@ mod avx2;
 mod avx512;
 mod near;
 #[cfg(target_arch = "aarch64")]
-#[allow(unsafe_code)]
 mod neon;
 mod portable;
 mod strip;
@@ -54,11 +53,15 @@ macro_rules! dispatch {
         match $backend {
             Backend::Portable => portable::$function$(::<$size>)?($($argument),*),
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(avx2) => avx2.$function$(::<$size>)?($($argument),*),
+            // SAFETY: the token proves every feature that these kernels are compiled with.
+            Backend::Avx2(_) => unsafe { avx2::$function$(::<$size>)?($($argument),*) },
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx512(avx512) => avx512.$function$(::<$size>)?($($argument),*),
+            // SAFETY: the token proves every feature of these kernels, and of those of AVX2.
+            Backend::Avx512(_) => unsafe { avx512::$function$(::<$size>)?($($argument),*) },
             #[cfg(target_arch = "aarch64")]
-            Backend::Neon(neon) => neon.$function$(::<$size>)?($($argument),*),
+            #[allow(unused_unsafe, reason = "some of its kernels are the portable ones")]
+            // SAFETY: the token proves NEON.
+            Backend::Neon(_) => unsafe { neon::$function$(::<$size>)?($($argument),*) },
         }
     };
 }
@@ -90,6 +93,7 @@ impl FromIterator<Lag> for Lags {
     }
 }
 
+#[allow(unsafe_code)]
 impl Backend {
     /// Adds the options that `lags` give to the heaps from `ranks[at]` on, eight heaps a block.
     /// Options of 32 `W` and above are left out.

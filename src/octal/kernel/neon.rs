@@ -6,89 +6,8 @@ use std::arch::aarch64::*;
 use bytemuck::{cast, pod_read_unaligned};
 use itertools::izip;
 
-use super::{
-    BAND, CHUNK, COVER_WORDS, GROUP, LANES, Lags, Near, ONE_HOT, Pairs, STRIPE, Strip, Word,
-    portable,
-};
-use crate::simd::Neon;
-
-impl Neon {
-    #[inline]
-    pub(super) fn mark<const W: usize>(
-        self,
-        ranks: &[u16],
-        at: usize,
-        lags: &Lags,
-        blocks: &mut [[Word; W]],
-    ) {
-        // SAFETY: `self` proves NEON.
-        unsafe { mark(ranks, at, lags, blocks) }
-    }
-
-    #[inline]
-    pub(super) fn mark_plane(
-        self,
-        plane: &[u8],
-        at: usize,
-        lags: &Lags,
-        marks: &mut [[u8; STRIPE]; 2],
-    ) {
-        // SAFETY: `self` proves NEON.
-        unsafe { mark_plane(plane, at, lags, marks) }
-    }
-
-    #[inline]
-    pub(super) fn find_xor(self, a: &[u16], b: &[u16], target: u16) -> Option<usize> {
-        // SAFETY: `self` proves NEON.
-        unsafe { find_xor(a, b, target) }
-    }
-
-    #[inline]
-    pub(super) fn collect(self, seen: &[u8], stamp: u8, found: &mut [u64]) {
-        // SAFETY: `self` proves NEON.
-        unsafe { collect(seen, stamp, found) }
-    }
-
-    pub(super) fn sift(
-        self,
-        pairs: Pairs,
-        found: &[u64],
-        horizon: usize,
-        new: &mut Strip,
-    ) -> usize {
-        // SAFETY: `self` proves NEON.
-        unsafe { sift(pairs, found, horizon, new) }
-    }
-
-    pub(super) fn settle<const W: usize>(
-        self,
-        near: &Near,
-        bound: usize,
-        marks: &mut [[Word; W]],
-        ranks: &mut [u16; GROUP],
-    ) -> usize {
-        near.settle(bound, marks, ranks)
-    }
-
-    pub(super) fn fill(self, strip: &mut Strip, values: &[u16]) {
-        portable::fill(strip, values);
-    }
-
-    pub(super) fn count_xor(
-        self,
-        a: &[u16],
-        b: &[u16],
-        target: u16,
-        step: i16,
-        counts: &mut [i16],
-    ) {
-        portable::count_xor(a, b, target, step, counts);
-    }
-
-    pub(super) fn cover(self, bitmap: &[u8], offsets: &[Vec<u32>; 8]) -> [u64; COVER_WORDS] {
-        portable::cover(bitmap, offsets)
-    }
-}
+pub(super) use super::portable::{count_xor, cover, fill, settle};
+use super::{BAND, CHUNK, LANES, Lags, ONE_HOT, Pairs, STRIPE, Strip, Word};
 
 /// Bit i % 8 in byte i.
 const BIT_OF_BYTE: [u64; 2] = [0x8040_2010_0804_0201; 2];
@@ -103,7 +22,12 @@ fn mask(flags: [uint8x16_t; 4]) -> u64 {
 }
 
 #[target_feature(enable = "neon")]
-fn mark<const W: usize>(ranks: &[u16], at: usize, lags: &Lags, blocks: &mut [[Word; W]]) {
+pub(super) fn mark<const W: usize>(
+    ranks: &[u16],
+    at: usize,
+    lags: &Lags,
+    blocks: &mut [[Word; W]],
+) {
     let one = vdupq_n_u32(1);
     for (block, at) in blocks.iter_mut().zip((at..).step_by(LANES)) {
         let mut words = block.map(cast::<Word, [uint32x4_t; 2]>);
@@ -130,7 +54,7 @@ fn mark<const W: usize>(ranks: &[u16], at: usize, lags: &Lags, blocks: &mut [[Wo
 }
 
 #[target_feature(enable = "neon")]
-fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
+pub(super) fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2]) {
     // The registers hold the marks of this many heaps.
     const PART: usize = 128;
     let [lows, highs] = marks.each_mut().map(|bytes| bytes.as_chunks_mut::<PART>().0);
@@ -149,7 +73,7 @@ fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8; STRIPE]; 2
 }
 
 #[target_feature(enable = "neon")]
-fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
+pub(super) fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
     for (word, &marks) in found.iter_mut().zip(seen.as_chunks::<64>().0) {
         *word |=
             mask(cast::<_, [uint8x16_t; 4]>(marks).map(|marks| vceqq_u8(marks, vdupq_n_u8(stamp))));
@@ -157,7 +81,7 @@ fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
 }
 
 #[target_feature(enable = "neon")]
-fn sift(pairs: Pairs, found: &[u64], horizon: usize, new: &mut Strip) -> usize {
+pub(super) fn sift(pairs: Pairs, found: &[u64], horizon: usize, new: &mut Strip) -> usize {
     let xors = |a: &[u8; 64], b: &[u8; 64], more: usize| {
         let [a, b] = [*a, *b].map(cast::<_, [uint8x16_t; 4]>);
         std::array::from_fn::<_, 4, _>(|i| veorq_u8(veorq_u8(a[i], b[i]), vdupq_n_u8(more as u8)))
@@ -186,7 +110,7 @@ fn sift(pairs: Pairs, found: &[u64], horizon: usize, new: &mut Strip) -> usize {
 }
 
 #[target_feature(enable = "neon")]
-fn find_xor(a: &[u16], b: &[u16], target: u16) -> Option<usize> {
+pub(super) fn find_xor(a: &[u16], b: &[u16], target: u16) -> Option<usize> {
     assert_eq!(a.len(), b.len());
     let ((head, a_blocks), (_, b_blocks)) = (a.as_rchunks::<64>(), b.as_rchunks::<64>());
     for (block, (&a, &b)) in a_blocks.iter().zip(b_blocks).enumerate().rev() {

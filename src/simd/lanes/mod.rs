@@ -79,7 +79,7 @@ impl Backend {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(avx2) => avx2.run(routine),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(avx512) => avx512.run(routine),
+            Self::Avx512(avx512) => avx512.0.run(routine),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => portable::run(routine),
         }
