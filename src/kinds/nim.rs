@@ -4,9 +4,10 @@ use crate::nim::{Cell, Rules, State};
 use crate::table::read::LONGEST_LIST;
 use crate::table::{Kind, Word, kind};
 
-/// A kind whose rows give the value of a position, and then some more columns.
+/// A kind whose rows give the value of a position, and then some more columns. The method
+/// that is named after it makes such a row from one of a table.
 macro_rules! about_a_position {
-    ($(#[$doc:meta])* $kind:ident $name:literal { $($more:tt)* }) => {
+    ($(#[$doc:meta])* $kind:ident $name:literal $($with:ident { $($more:ident: $cell:ty,)+ })?) => {
         kind! {
             $(#[$doc])*
             $kind $name {
@@ -18,72 +19,46 @@ macro_rules! about_a_position {
                 key passes: u64,
                 key position: Vec<u64>,
                 fact value: u64,
-                $($more)*
+                $($(fact $more: $cell,)+)?
             }
         }
 
         impl Kind for $kind {
             const LONGEST_LINE: usize = LONGEST_LIST;
         }
+
+        $(impl NimTable {
+            pub(crate) fn $with(self, $($more: $cell),+) -> $kind {
+                let Self { game, alliance, first_player, piles, players, passes, position, value } = self;
+                $kind { game, alliance, first_player, piles, players, passes, position, value, $($more),+ }
+            }
+        })?
     };
 }
 
 about_a_position! {
     /// The value alone.
-    NimTable "nim table" {}
+    NimTable "nim table"
 }
 
 about_a_position! {
     /// The value, the winner and the best moves.
-    NimValue "nim value" {
-        fact winner: u64,
-        fact best_moves: String,
+    NimValue "nim value" with_play {
+        winner: u64,
+        best_moves: String,
     }
 }
 
 about_a_position! {
     /// The same, with a whole game of best moves.
-    NimLine "nim value --line" {
-        fact winner: u64,
-        fact best_moves: String,
-        fact line: String,
+    NimLine "nim value --line" with_line {
+        winner: u64,
+        best_moves: String,
+        line: String,
     }
 }
 
 impl NimTable {
-    pub(crate) fn with_play(self, winner: u64, best_moves: String) -> NimValue {
-        let Self { game, alliance, first_player, piles, players, passes, position, value } = self;
-        NimValue {
-            game,
-            alliance,
-            first_player,
-            piles,
-            players,
-            passes,
-            position,
-            value,
-            winner,
-            best_moves,
-        }
-    }
-
-    pub(crate) fn with_line(self, winner: u64, best_moves: String, line: String) -> NimLine {
-        let Self { game, alliance, first_player, piles, players, passes, position, value } = self;
-        NimLine {
-            game,
-            alliance,
-            first_player,
-            piles,
-            players,
-            passes,
-            position,
-            value,
-            winner,
-            best_moves,
-            line,
-        }
-    }
-
     pub(crate) fn new(
         rules: &Rules,
         first_player: u64,

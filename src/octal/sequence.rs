@@ -124,8 +124,7 @@ pub(super) struct Extent {
 
 impl Sequence {
     pub(crate) fn new(game: &Game, tuning: Tuning) -> Self {
-        let engine = Engine::new(game.moves(), tuning);
-        Self { game: game.clone(), tuning, engine, state: State::START, shown: 0 }
+        Self::from_values(game, tuning, Vec::new())
     }
 
     /// Goes on from the exact values of heaps 0, 1, 2, …, of which there may be none.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::draft::{self, Draft};
 use crate::error::{Error, Result};
 
-const BUFFER_BYTES: usize = 1 << 16;
+pub(super) const BUFFER_BYTES: usize = 1 << 16;
 /// As many links in a row as Linux follows.
 const MOST_LINKS: usize = 40;
 

@@ -240,50 +240,37 @@ impl Job for Pass<'_> {
     }
 
     fn run(&self, family: &Family, context: &Context) -> Result<Vec<Outcome>> {
-        let read = |class| context.outcomes::<Outcome>(&self.class_label(class));
-        let saved: Vec<_> = family.classes.iter().map(read).try_collect()?;
-        let classes = || family.classes.iter().zip(&saved);
-        let reused = classes()
-            .map(|(class, saved)| saved.iter().position(|one| self.still_holds(class, one)))
-            .collect_vec();
-        let needed = family
-            .classes
-            .iter()
-            .zip(&reused)
-            .filter(|(_, reused)| reused.is_none())
-            .map(|(class, _)| class)
-            .collect_vec();
+        let (mut reused, mut needed, mut declined) = (Vec::new(), Vec::new(), Vec::new());
+        for class in &family.classes {
+            let mut saved = context.outcomes::<Outcome>(&self.class_label(class))?;
+            let place = saved.iter().position(|one| self.still_holds(class, one));
+            reused.push(place.map(|place| saved.swap_remove(place).result));
+            needed.extend(place.is_none().then_some(class));
+            declined.extend(saved.into_iter().map(|one| (class, one)));
+        }
         if needed.is_empty() {
             context.resumed_at(1.0);
-            return Ok(saved
-                .into_iter()
-                .zip(reused.into_iter().flatten())
-                .map(|(mut saved, one)| saved.swap_remove(one).result)
-                .collect());
+            return Ok(reused.into_iter().flatten().collect());
         }
 
         let notice = spoilt::Notice::default();
         let mut sequence = self.load(family, context, &notice)?;
         let limit = self.deepen(&mut sequence, &needed, context)?;
-        if classes().any(|(class, saved)| saved.iter().any(|one| is_refuted(class, one, &sequence)))
-        {
+        if declined.iter().any(|(class, saved)| is_refuted(class, saved, &sequence)) {
             notice.give(context);
         }
-        let outcome =
-            |((class, mut saved), reused): ((&Class, Vec<Saved<Outcome>>), Option<usize>)| {
-                let outcome = match reused {
-                    Some(one) => return Ok(saved.swap_remove(one).result),
-                    None if self.is_too_dense(class, &sequence) => {
-                        Outcome { max_heap: self.max_heap, games: BTreeMap::new(), limit: None }
-                    }
-                    None => Outcome::new(class, &sequence, self.max_heap, limit.clone()),
-                };
-                if outcome.limit.is_none() {
-                    context.record(&self.class_label(class), &outcome)?;
-                }
-                Ok(outcome)
+        let compute = |class| {
+            let outcome = match self.is_too_dense(class, &sequence) {
+                true => Outcome { max_heap: self.max_heap, games: BTreeMap::new(), limit: None },
+                false => Outcome::new(class, &sequence, self.max_heap, limit.clone()),
             };
-        family.classes.iter().zip(saved).zip(reused).map(outcome).collect()
+            if outcome.limit.is_none() {
+                context.record(&self.class_label(class), &outcome)?;
+            }
+            Ok(outcome)
+        };
+        let classes = family.classes.iter().zip(reused);
+        classes.map(|(class, reused)| reused.map_or_else(|| compute(class), Ok)).collect()
     }
 }
 

@@ -66,11 +66,6 @@ pub(super) struct Engine {
 }
 
 impl Engine {
-    pub(super) fn new(moves: Moves, tuning: Tuning) -> Self {
-        let values = moves.prescribed.clone();
-        Self::from_values(moves, tuning, values)
-    }
-
     /// Continues from the exact values of heaps 0, 1, 2, …, the prescribed ones at least.
     pub(super) fn from_values(moves: Moves, tuning: Tuning, values: Vec<u16>) -> Self {
         Self {

@@ -26,8 +26,7 @@ impl Engine {
     ) -> Option<Recalled> {
         let Self { tuning, moves, rare, .. } = self;
         let (heap, recent) = (self.end(), self.recent());
-        // No option reaches the next power of two.
-        let bound = (self.max_value + 1).next_power_of_two();
+        let bound = self.past().bound() as u16;
         let guess = self.guess_one(recent, heap).map_or(bound, |guess| guess.min(bound));
         (guess <= MAX_VALUE).then_some(())?;
         let is_taken = |value| moves.take.iter().any(|taken| recent[recent.len() - taken] == value);

@@ -49,11 +49,11 @@ impl Engine {
     /// The guess for one `heap`, however large its values: the least common value that is no option,
     /// if one has no more bits than the values so far. The values `before` it go back as far as the reach.
     pub(super) fn guess_one(&self, before: &[u16], heap: u64) -> Option<u16> {
-        let Self { moves, rare, max_value, .. } = self;
+        let Self { moves, rare, .. } = self;
         let back = |distance: usize| before[before.len() - distance];
         let splits = iproduct!(&moves.split, &rare.heaps)
             .map(|(taken, &(part, value))| value ^ back(taken + part as usize));
-        let mut is_option = vec![false; (usize::from(*max_value) + 1).next_power_of_two()];
+        let mut is_option = vec![false; self.past().bound()];
         let options = splits.chain(moves.take.iter().map(|&taken| back(taken)));
         options.for_each(|option| is_option[usize::from(option)] = true);
         let missing = is_option.iter().positions(|&is_option| !is_option).map(|value| value as u16);

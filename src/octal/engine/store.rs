@@ -3,6 +3,9 @@
 use crate::octal::game::Moves;
 use crate::octal::kernel::Backend;
 
+/// Roughly the cycles that it takes to start a scan of splits for one value.
+pub(super) const SCAN_START_CYCLES: usize = 60;
+
 #[derive(Clone, Default)]
 pub(super) struct Store {
     /// The values of heaps `base`, `base + 1`, … While a guess is being verified, it is at the end.

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::store::Store;
+use super::store::{SCAN_START_CYCLES, Store};
 use crate::octal::game::{MAX_DIGITS, Moves};
 use crate::octal::kernel::{Backend, COVER_WORDS};
 use crate::octal::space::Space;
@@ -40,8 +40,7 @@ const CYCLES_PER_WITNESS: usize = 2;
 const MOST_WITNESSES: usize = 4000;
 /// The running mean of the cycles spent on scans is over about this many blocks.
 const MEAN_BLOCKS: usize = 16;
-/// A scan costs this many cycles to start, and then passes this many splits a cycle.
-const SCAN_START_CYCLES: usize = 60;
+/// A scan passes this many splits a cycle.
 const SCAN_SPEED: usize = 16;
 /// Scanning the heaps of one word costs as much as applying this many witnesses. A block in which
 /// more than `MOST_SCANNED_WORDS` words need the value always gets its witnesses.

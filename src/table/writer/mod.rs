@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::format::{Aligner, Format, inert};
+use super::output::BUFFER_BYTES;
 use super::{Column, Output, Schema, Table};
 use crate::error::{Error, Result};
 
@@ -41,7 +42,7 @@ impl Body {
         Ok(match format {
             Format::Csv => Self::Csv {
                 writer: Box::new(
-                    csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(output),
+                    csv::WriterBuilder::new().buffer_capacity(BUFFER_BYTES).from_writer(output),
                 ),
                 header: Some(columns.map(|column| column.name).collect()),
             },

@@ -14,16 +14,15 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::rare::Rare;
-use super::store::Store;
+use super::store::{SCAN_START_CYCLES, Store};
 use crate::octal::game::Moves;
 use crate::octal::kernel::{BAND, TILE};
 use crate::octal::tuning::Tuning;
 use sieve::{Plan, Sieve};
 
-/// Rough costs, in cycles: of scanning one split, of starting a scan, of marking a split with a rare
-/// part, and of a heap that has no options.
+/// Rough costs, in cycles: of scanning one split, of marking a split with a rare part, and of a heap
+/// that has no options.
 const SCAN_CYCLES: f32 = 0.05;
-const SCAN_START_CYCLES: f32 = 60.0;
 const RARE_CYCLES: f32 = 1.3;
 const HEAP_CYCLES: f32 = 20.0;
 /// The splits with a rare part are marked if that costs at most this share of sieving all the splits.
@@ -68,7 +67,7 @@ pub(super) struct Dense {
 
 impl Past<'_> {
     /// The power of two that no option reaches.
-    fn bound(&self) -> usize {
+    pub(super) fn bound(&self) -> usize {
         (usize::from(self.max_value) + 1).next_power_of_two()
     }
 
@@ -219,7 +218,7 @@ impl Dense {
         let (scans, scanned) =
             (std::mem::take(&mut self.scans) as f32, std::mem::take(&mut self.scanned) as f32);
         let spared = if scanned > 0.0 { scans / scanned } else { 1.0 };
-        let saved = scans * (SCAN_CYCLES + SCAN_START_CYCLES * spared);
+        let saved = scans * (SCAN_CYCLES + SCAN_START_CYCLES as f32 * spared);
         let heaps = heap.saturating_sub(self.start).min(self.plans.len() as u64);
         self.depth = match saved > sieve::split_cycles(at) * heaps as f32 {
             true => (depth + depth / ADAPTATION).min(at.store.recent.len()),
