@@ -20,8 +20,10 @@ for _ in $(seq 600); do sleep 0.1; done
 SHARD
 chmod +x slow
 # With job control the script has a process group of its own, which Ctrl-C would signal.
+# If this test runs in the background, it inherits an ignored INT, which a shell cannot trap.
 set -m
-MEXHUNT=$work/slow "$root/cluster/parallel.sh" slow-parts 1 pure count --length 64 &
+MEXHUNT=$work/slow env --default-signal=INT "$root/cluster/parallel.sh" \
+    slow-parts 1 pure count --length 64 &
 script=$!
 for _ in $(seq 300); do if [[ -e started ]]; then break; fi; sleep 0.1; done
 kill -INT -- "-$script"
