@@ -27,14 +27,13 @@ impl Routine for Tree<'_> {
     type Output = Result<(), Stopped>;
 
     /// Picks the narrowest vectors that hold the unit.
-    #[inline(always)]
     fn run<Short: Lanes, Long: Lanes>(self) -> Self::Output {
         match (self.unit.length() <= Short::COUNT, self.unit.largest_value()) {
-            (true, ..8) => self.walk::<Short, 1, 1>(),
-            (true, 8) => self.walk::<Short, 2, 1>(),
-            (true, 9..16) => self.walk::<Short, 2, 2>(),
-            (false, ..8) => self.walk::<Long, 1, 1>(),
-            _ => self.walk::<Long, 5, 5>(),
+            (true, ..8) => self.enter::<Short, 1, 1>(),
+            (true, 8) => self.enter::<Short, 2, 1>(),
+            (true, 9..16) => self.enter::<Short, 2, 2>(),
+            (false, ..8) => self.enter::<Long, 1, 1>(),
+            _ => self.enter::<Long, 5, 5>(),
         }
     }
 }
@@ -48,6 +47,13 @@ impl<'a> Tree<'a> {
     ) -> Self {
         let relaxation = Relaxation::choose(search, unit);
         Self { search, unit, relaxation, group: relaxation.group(), stop, propose }
+    }
+
+    fn enter<L: Lanes, const PLANES: usize, const DEMANDED: usize>(self) -> Result<(), Stopped> {
+        L::enter(
+            #[inline(always)]
+            || self.walk::<L, PLANES, DEMANDED>(),
+        )
     }
 
     #[inline(always)]

@@ -12,12 +12,7 @@ use crate::simd::Avx2;
 
 impl Avx2 {
     pub(super) fn run<R: Routine>(self, routine: R) -> R::Output {
-        #[target_feature(enable = "avx2,bmi1,popcnt")]
-        fn run<R: Routine>(routine: R) -> R::Output {
-            routine.run::<Registers<1>, Registers<2>>()
-        }
-        // SAFETY: `self` proves every feature that `run` is compiled with.
-        unsafe { run(routine) }
+        routine.run::<Registers<1>, Registers<2>>()
     }
 }
 
@@ -41,6 +36,15 @@ macro_rules! registers {
 
 impl<const REGISTERS: usize> Lanes for Registers<REGISTERS> {
     const COUNT: usize = 32 * REGISTERS;
+
+    fn enter<T>(work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi1,popcnt")]
+        fn with_features<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: the token that handed out this type proves each of these features.
+        unsafe { with_features(work) }
+    }
 
     #[inline(always)]
     fn splat(byte: u8) -> Self {

@@ -1,7 +1,7 @@
 //! A thin vector layer: vectors of 32 or 64 bytes.
 //!
-//! A [`Routine`] is written once over [`Lanes`]. Everything on its hot path must be
-//! `inline(always)`, so that it is compiled with the instructions of the back end's entry point.
+//! A [`Routine`] is written once over [`Lanes`]. Its hot path goes through [`Lanes::enter`], and all
+//! of it must be `inline(always)`, so that it is compiled with the back end's instructions.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -25,6 +25,10 @@ const INDICES: [u8; MAX_LANES] = {
 /// A vector of bytes. A comparison gives 0xff in the lanes where it holds, and 0 in the others.
 pub(crate) trait Lanes: Copy {
     const COUNT: usize;
+
+    /// Does `work` in a function of its own that may use these vectors' instructions. Several such
+    /// functions compile much sooner than one that holds them all.
+    fn enter<T>(work: impl FnOnce() -> T) -> T;
 
     fn splat(byte: u8) -> Self;
     /// Reads the first `COUNT` bytes.

@@ -21,6 +21,11 @@ impl<const N: usize> Portable<N> {
 impl<const N: usize> Lanes for Portable<N> {
     const COUNT: usize = N;
 
+    #[inline(never)]
+    fn enter<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
     #[inline]
     fn splat(byte: u8) -> Self {
         Self([byte; N])
