@@ -16,7 +16,6 @@ tests=(
     octal::tests::forced::any_depth_of_the_sieve
     octal::tests::a_new_power_of_two
     pure::search::
-    a_known_period_has_exactly_one
     search_equals_brute_force
     no_combination_of_techniques
 )

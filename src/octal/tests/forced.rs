@@ -1,5 +1,7 @@
 //! Each choice that is said to affect only speed, forced to each of its settings.
 
+use rayon::prelude::*;
+
 use super::*;
 
 /// Every sort of game, and among the codes every way in which the heap's parity can count.
@@ -46,7 +48,8 @@ fn every_space_gives_the_defined_values_in_the_dense_regime() {
 fn any_depth_of_the_sieve_gives_the_defined_values() {
     // The last has values in many bands.
     let wide = format!("split:{}", (0..700u32).map(|heap| heap * heap * 37 % 20_011).join(","));
-    for name in SORTS.into_iter().chain(["0.77777777777777777777777777777777777777776", &wide]) {
+    let names = [&SORTS[..], &["0.77777777777777777777777777777777777777776", &wide]].concat();
+    names.into_par_iter().for_each(|name| {
         let (game, end) = (game(name), 5000);
         let expected = plain(&game, end);
         for ((depth, sifts), marks_rare, backend) in iproduct!(
@@ -67,7 +70,7 @@ fn any_depth_of_the_sieve_gives_the_defined_values() {
                 &expected,
             );
         }
-    }
+    });
 }
 
 /// A poor mask leaves half the heaps rare, so that guesses fail often and must all be caught.
