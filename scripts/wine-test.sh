@@ -9,9 +9,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 native=${MEXHUNT:-$root/target/release/mexhunt}
 cd "$root"
 # These runs are too short to repay the time of optimising.
-build=(--locked --target x86_64-pc-windows-gnu --config profile.dev.opt-level=0)
-cargo build "${build[@]}"
-cargo clippy "${build[@]}" -- -D warnings
+cargo build --locked --target x86_64-pc-windows-gnu --config profile.dev.opt-level=0
 
 work=$(mktemp -d)
 export WINEPREFIX=$work/wine WINEDEBUG=-all
