@@ -8,8 +8,11 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 native=${MEXHUNT:-$root/target/release/mexhunt}
 cd "$root"
-# These runs are too short to repay the time of optimising.
-cargo build --locked --target x86_64-pc-windows-gnu --config profile.dev.opt-level=0
+# A light optimisation builds sooner, and these runs are short.
+build=(--locked --target x86_64-pc-windows-gnu
+    --config profile.dev.opt-level=0 --config profile.dev.package.mexhunt.opt-level=1)
+cargo build "${build[@]}"
+cargo clippy "${build[@]}" -- -D warnings
 
 work=$(mktemp -d)
 export WINEPREFIX=$work/wine WINEDEBUG=-all
@@ -30,18 +33,18 @@ agrees_at() {
     windows "${question[@]}" --max-heap "$1"
     "$native" --quiet octal solve kayles 0.167 --max-heap "$1" | cmp - windows.csv
 }
-# The second run continues the first, and replaces its report.
-agrees_at 20k
-agrees_at 60k
+# The second run continues the first, replaces its report, and is long enough to write pages.
+agrees_at 1M
+agrees_at 3M
 
 rm saved/units
 expect_status 3 windows "${question[@]}" --max-heap 1T --time-limit 6s &
 for _ in $(seq 1200); do if [[ -e saved/units ]]; then break; fi; sleep 0.1; done
 expect_status 2 windows "${question[@]}" --max-heap 1T --time-limit 1s
 wait $!
-agrees_at 400k
+agrees_at 12M
 
 expect_status 2 windows verify windows.csv --out windows.csv
-windows pure count --length 1..11 --checkpoint counted >counts.csv
-"$native" pure count --length 1..11 --checkpoint counted | cmp - counts.csv
+windows pure count --length 1..14 --checkpoint counted >counts.csv
+"$native" pure count --length 1..14 --checkpoint counted | cmp - counts.csv
 echo "Wine: a run stopped, kept its lock, continued, and gave this machine's reports"

@@ -27,7 +27,7 @@ pub(crate) trait Lanes: Copy {
     const COUNT: usize;
 
     /// Does `work` in a function of its own that may use these vectors' instructions. Several such
-    /// functions compile much sooner than one that holds them all.
+    /// functions compile sooner than one that holds them all.
     fn enter<T>(work: impl FnOnce() -> T) -> T;
 
     fn splat(byte: u8) -> Self;
