@@ -8,6 +8,7 @@
 //! which is faster by the split but finds only that value. How deep the sieve goes adapts, until one
 //! more split would cost what it saves in scans.
 
+mod marks;
 mod sieve;
 
 use itertools::Itertools;

@@ -5,6 +5,7 @@
 //! tested against the values found so far, and only the few new ones are marked.
 
 use super::Past;
+use super::marks::{Marks, TABLES};
 use crate::octal::kernel::{BAND, CHUNK, Pairs, Strip, TILE};
 use crate::octal::space::Space;
 
@@ -43,7 +44,9 @@ impl Plan {
         let marked = (f32::from(at.max_value) / saving) as usize;
         // Only marking can skip the splits with a part in the batch, whose value is not known yet,
         // or serve a tile whose last total is more than twice its first.
-        let (depth, marked) = (depth.max(batch), marked.max(batch).max(TILE));
+        let marked = marked.max(batch).max(TILE);
+        // Both parts of a split with a rare part are in the store, even for a table past the batch.
+        let depth = depth.max(batch + TABLES);
         match at.tuning.sifts.unwrap_or(split_cycles(at) < MARK_CYCLES) && marked < depth {
             true => Self { marked, depth, horizon: horizon(at), rare_in },
             false => Self { marked: depth, depth, horizon: usize::MAX, rare_in },
@@ -57,11 +60,9 @@ pub(super) fn insert(found: &mut [u64], value: u16) {
 }
 
 /// One thread's scratch space.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Sieve {
-    /// `seen[v]` is `stamp` when v has been marked since the last collection. Any `u16` is an index.
-    seen: Box<[u8; 1 << 16]>,
-    stamp: u8,
+    marks: Marks,
     /// Made when first needed, since most games end before they sift.
     strips: Option<Box<Strips>>,
 }
@@ -71,12 +72,6 @@ struct Strips {
     larger: Strip,
     smaller: Strip,
     new: Strip,
-}
-
-impl Default for Sieve {
-    fn default() -> Self {
-        Self { seen: bytemuck::zeroed_box(), stamp: 1, strips: None }
-    }
 }
 
 impl Sieve {
@@ -90,28 +85,8 @@ impl Sieve {
         found: &mut [u64],
         words: usize,
     ) {
-        let values = &at.store.recent[..];
-        let rare = plan.rare_in.map_or(&[][..], |_| at.rare.from(plan.depth as u64 + 1));
-        for (total, found) in (first..).zip(found.chunks_mut(words)) {
-            let place = at.store.index(total);
-            let least = (place + 1).saturating_sub(values.len()).max(1);
-            let most = at.smaller_part(total).min(plan.marked);
-            if least <= most {
-                let (larger, smaller) = at.store.splits(total, least, most);
-                mark_splits(&mut self.seen, self.stamp, larger, smaller);
-            }
-            // The other part is above the depth too, or the split is among the first ones.
-            let rare = &rare[..rare
-                .partition_point(|&(part, _)| u64::from(part) + (plan.depth as u64) < total)];
-            // Where the parts must be unequal, half of the total is no part of a move.
-            let half = (at.moves.unequal && total % 2 == 0)
-                .then(|| rare.binary_search_by_key(&(total / 2), |&(part, _)| part.into()).ok());
-            for parts in
-                half.flatten().map_or([rare, &[]], |half| [&rare[..half], &rare[half + 1..]])
-            {
-                mark_rare_splits(&mut self.seen, self.stamp, values, place, parts);
-            }
-            self.collect(at, found);
+        for (first, found) in (first..).step_by(TABLES).zip(found.chunks_mut(TABLES * words)) {
+            self.mark(at, plan, first, found, words);
         }
 
         // The sets are brought up to date after each stretch of parts, which starts short.
@@ -121,6 +96,33 @@ impl Sieve {
             let length = least.next_multiple_of(64).min(CHUNK).min(end - least);
             self.sift(at, plan, first, least..least + length, found, words);
             least += length;
+        }
+    }
+
+    /// Marks the first splits of up to [`TABLES`] totals, and those with a rare part.
+    fn mark(&mut self, at: Past, plan: Plan, first: u64, found: &mut [u64], words: usize) {
+        let (values, place) = (&at.store.recent[..], at.store.index(first));
+        self.marks.clear(at.bound());
+        if plan.rare_in.is_some() {
+            // A split with a part up to the depth is among the first ones.
+            let (depth, last) = (plan.depth as u64, first + TABLES as u64 - 1);
+            let rare = at.rare.from(depth + 1);
+            let count = rare.partition_point(|&(part, _)| u64::from(part) + depth < last);
+            self.marks.mark_parts(values, place, &rare[..count]);
+        }
+        for (table, found) in found.chunks_mut(words).enumerate() {
+            let total = first + table as u64;
+            // Two equal rare parts may have marked 0, which is rare here and so is looked for anyway.
+            if at.moves.unequal && total.is_multiple_of(2) {
+                self.marks.unmark(table, 0);
+            }
+            let least = (place + table + 1).saturating_sub(values.len()).max(1);
+            let most = at.smaller_part(total).min(plan.marked);
+            if least <= most {
+                let (larger, smaller) = at.store.splits(total, least, most);
+                self.marks.mark_splits(table, larger, smaller);
+            }
+            self.marks.collect(at.tuning.backend, table, found);
         }
     }
 
@@ -157,65 +159,11 @@ impl Sieve {
             if count * FEW_NEW < at.bound() {
                 new.iter().for_each(|&value| insert(found, value));
             } else {
-                mark_values(&mut self.seen, self.stamp, new);
-                self.collect(at, found);
+                self.marks.clear(at.bound());
+                self.marks.mark_values(0, new);
+                self.marks.collect(backend, 0, found);
             }
         }
         self.strips = Some(strips);
     }
-
-    /// Moves the marks into a set.
-    fn collect(&mut self, at: Past, found: &mut [u64]) {
-        at.tuning.backend.collect(&self.seen[..at.bound().max(64)], self.stamp, found);
-        self.stamp = self.stamp.wrapping_add(1);
-        if self.stamp == 0 {
-            self.seen[..64 * found.len()].fill(0);
-            self.stamp = 1;
-        }
-    }
-}
-
-#[inline(always)]
-fn mark_four(seen: &mut [u8; 1 << 16], stamp: u8, values: u64) {
-    for shift in [0, 16, 32, 48] {
-        seen[usize::from((values >> shift) as u16)] = stamp;
-    }
-}
-
-#[inline(never)]
-fn mark_splits(seen: &mut [u8; 1 << 16], stamp: u8, larger: &[u16], smaller: &[u16]) {
-    let ((larger_blocks, larger_rest), (smaller_blocks, smaller_rest)) =
-        (larger.as_chunks::<16>(), smaller.as_chunks::<16>());
-    // Loads are scarcer than shifts, so four values are read at once.
-    for (a, b) in larger_blocks.iter().zip(smaller_blocks) {
-        for (&a, &b) in a.as_chunks::<4>().0.iter().zip(b.as_chunks::<4>().0) {
-            mark_four(seen, stamp, bytemuck::cast::<_, u64>(a) ^ bytemuck::cast::<_, u64>(b));
-        }
-    }
-    for (a, b) in larger_rest.iter().zip(smaller_rest) {
-        seen[usize::from(a ^ b)] = stamp;
-    }
-}
-
-#[inline(never)]
-fn mark_values(seen: &mut [u8; 1 << 16], stamp: u8, values: &[u16]) {
-    let (blocks, rest) = values.as_chunks::<8>();
-    blocks.as_flattened().iter().for_each(|&value| seen[usize::from(value)] = stamp);
-    rest.iter().for_each(|&value| seen[usize::from(value)] = stamp);
-}
-
-#[inline(never)]
-fn mark_rare_splits(
-    seen: &mut [u8; 1 << 16],
-    stamp: u8,
-    values: &[u16],
-    place: usize,
-    parts: &[(u32, u16)],
-) {
-    let mut mark = |&(part, value): &(u32, u16)| {
-        seen[usize::from(value ^ values[place - part as usize])] = stamp
-    };
-    let (fours, rest) = parts.as_chunks::<4>();
-    fours.iter().for_each(|four| four.iter().for_each(&mut mark));
-    rest.iter().for_each(mark);
 }
