@@ -35,6 +35,10 @@ const LEAST_WIDTH: usize = 1024;
 /// In bounded memory, at least this fraction of the values at that time is kept at each end. The proof of a
 /// period relies on it for old snapshots too, so it is part of the format.
 const KEPT_FRACTION: usize = 8;
+/// At least so many windows are kept at each end. The largest values are scarce and come in bursts, and
+/// a later burst needs the heaps of an earlier one as witnesses. In Grundy's game, the first burst
+/// lies just past the last rare heap.
+const KEPT_WINDOWS: usize = 2;
 /// The largest smaller part that version 0.1.0 ever recalled.
 const RECALLED_BY_FIRST_RELEASE: u64 = 1 << 24;
 /// A cycle up to this long is replayed once and kept, however often it is needed.
@@ -361,7 +365,8 @@ impl Sequence {
             let width = self.engine.reach().max(LEAST_WIDTH);
             self.state =
                 State::Watching(Box::new(Watch::new(&self.tuning, self.engine.recent(), width)));
-            self.engine.forget((end as usize / KEPT_FRACTION).max(LEAST_DEPTH).max(width));
+            let depth = (end as usize / KEPT_FRACTION).max(KEPT_WINDOWS * width);
+            self.engine.forget(depth.max(LEAST_DEPTH));
             self.look_for_period();
         }
     }

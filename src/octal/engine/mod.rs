@@ -37,6 +37,9 @@ const SHORT_STEP: usize = 256;
 /// From this many values on, the system may refuse more memory, and so it is asked in advance.
 const LARGE: usize = 1 << 20;
 
+/// In bounded memory, the latest values are moved down when they have doubled, or grown by this many.
+const MOST_SPARE: usize = 1 << 24;
+
 /// The fewest values that can be kept at each end.
 pub(super) const LEAST_DEPTH: usize = witness::LOOKBACK;
 
@@ -275,7 +278,7 @@ impl Engine {
     }
 
     fn slide(&mut self, depth: usize) {
-        if self.store.recent.len() >= 2 * depth {
+        if self.store.recent.len() >= depth + depth.min(MOST_SPARE) {
             let dropped = self.store.recent.len() - depth;
             self.store.recent.drain(..dropped);
             self.store.base += dropped as u64;

@@ -146,6 +146,20 @@ fn a_new_power_of_two_needs_no_second_start() {
 }
 
 #[test]
+fn witnesses_past_the_last_rare_heap_are_kept() {
+    // The last rare heap is 42,655, and heap 248,856 needs a split whose smaller part is above that.
+    let (game, end) = (game("0.10404"), 300_000);
+    let tuning = Tuning { kept: 171_000, crowded: 0, recalled: 0, ..Tuning::default() };
+    let (mut sequence, mut shown) = (Sequence::new(&game, tuning), Vec::new());
+    while sequence.shown() < end {
+        sequence.step(end, 1, |_, values| shown.extend(values)).unwrap();
+        assert_eq!(sequence.known(), sequence.shown(), "it started again");
+        assert!(sequence.shown() < 248_856 || sequence.all_values().is_none());
+    }
+    assert_same("0.10404", &shown, &run(&game, Tuning::default(), end, 1, false).0);
+}
+
+#[test]
 fn forgetting_changes_no_period_summary_or_value() {
     let games = [("0.56", 144, 326_640), ("0.16", 149_459, 105_351), ("4.064", 16_132, 94_272)];
     let roomy = forgetful(Backend::fastest());
