@@ -3,11 +3,15 @@
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
+use itertools::izip;
 
 use super::{
     BAND, CHUNK, COVER_WORDS, GROUP, LANES, Lags, Near, ONE_HOT, Pairs, STRIPE, Strip, Word,
     portable,
 };
+
+/// The values that one shuffle looks up in a sift.
+pub(super) const TABLE: usize = 128;
 
 #[target_feature(enable = "avx2")]
 pub(super) fn mark<const W: usize>(
@@ -78,7 +82,7 @@ pub(super) fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8;
     // The registers hold the marks of this many heaps.
     const PART: usize = 128;
     let [lows, highs] = marks.each_mut().map(|bytes| bytes.as_chunks_mut::<PART>().0);
-    for (at, low_bytes, high_bytes) in itertools::izip!((at..).step_by(PART), lows, highs) {
+    for (at, low_bytes, high_bytes) in izip!((at..).step_by(PART), lows, highs) {
         let [mut low, mut high]: [[__m256i; PART / 32]; 2] = [cast(*low_bytes), cast(*high_bytes)];
         for lag in &lags.lags {
             let tables = &ONE_HOT[lag.xor as usize % 16];
@@ -116,50 +120,61 @@ pub(super) fn fill(strip: &mut Strip, values: &[u16]) {
 #[target_feature(enable = "avx2,bmi1,popcnt")]
 pub(super) fn sift(pairs: Pairs, found: &[u64], horizon: usize, new: &mut Strip) -> usize {
     let mut masks = [0; CHUNK / 64];
-    let [[a_bytes, b_bytes], [a_bits, b_bits]] = [pairs.bytes, pairs.bits]
-        .map(|sides| sides.map(|side| side.as_flattened().as_chunks::<32>().0));
-    let one_hot = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64.cast_signed());
-    let one_hot = _mm256_blend_epi32::<0b1100_1100>(one_hot, _mm256_setzero_si256());
-    for (band, set) in found[..horizon / 64].as_chunks::<{ BAND / 64 }>().0.iter().enumerate() {
-        // A shuffle looks up sixteen bytes, and three more bits of the value choose among eight.
-        let mut tables = [_mm256_setzero_si256(); 8];
-        for (table, half) in tables.iter_mut().zip(cast::<_, [__m128i; 8]>(*set)) {
-            *table = _mm256_broadcastsi128_si256(half);
-        }
-        let (parity, offset) =
-            (_mm256_set1_epi8((band << 7) as i8), _mm256_set1_epi8((band / 2 * 8) as i8));
-        let halves: &mut [u32; CHUNK / 32] = bytemuck::cast_mut(&mut masks);
-        for (mask, &a_bytes, &b_bytes, &a_bits, &b_bits) in
-            itertools::izip!(halves, a_bytes, b_bytes, a_bits, b_bits)
-        {
-            let bytes = _mm256_xor_si256(_mm256_xor_si256(cast(a_bytes), cast(b_bytes)), parity);
-            let bits = _mm256_xor_si256(_mm256_xor_si256(cast(a_bits), cast(b_bits)), offset);
-            // A shuffle gives 0 where the top bit of its index is set, so other bands get no bit.
-            let other_band = _mm256_and_si256(bytes, _mm256_set1_epi8(i8::MIN));
-            let bit = _mm256_shuffle_epi8(
-                one_hot,
-                _mm256_or_si256(_mm256_adds_epu8(bits, _mm256_set1_epi8(0x70)), other_band),
-            );
-            let choices = [
-                _mm256_slli_epi16::<3>(bytes),
-                _mm256_slli_epi16::<2>(bytes),
-                _mm256_slli_epi16::<1>(bytes),
-            ];
-            let of_two = |i: usize| {
-                _mm256_blendv_epi8(
-                    _mm256_shuffle_epi8(tables[i], bytes),
-                    _mm256_shuffle_epi8(tables[i + 1], bytes),
-                    choices[0],
-                )
-            };
-            let of_four = |i: usize| _mm256_blendv_epi8(of_two(i), of_two(i + 2), choices[1]);
-            let missing =
-                _mm256_andnot_si256(_mm256_blendv_epi8(of_four(0), of_four(4), choices[2]), bit);
-            *mask |= !_mm256_movemask_epi8(_mm256_cmpeq_epi8(missing, _mm256_setzero_si256()))
-                .cast_unsigned();
+    let tables: &[[u64; TABLE / 64]] = found[..horizon / 64].as_chunks().0;
+    for (band, tables) in tables.chunks(BAND / TABLE).enumerate() {
+        match tables.len() {
+            1 => pass::<1>(&pairs, band, tables, &mut masks),
+            2 => pass::<2>(&pairs, band, tables, &mut masks),
+            3 => pass::<3>(&pairs, band, tables, &mut masks),
+            4 => pass::<4>(&pairs, band, tables, &mut masks),
+            5 => pass::<5>(&pairs, band, tables, &mut masks),
+            6 => pass::<6>(&pairs, band, tables, &mut masks),
+            7 => pass::<7>(&pairs, band, tables, &mut masks),
+            _ => pass::<8>(&pairs, band, tables, &mut masks),
         }
     }
     pairs.list(masks.into_iter(), new)
+}
+
+/// Adds to `masks` the pairs whose xor is missing from the first `N` tables of a band.
+///
+/// A shuffle gives 0 where the top bit of its index is set. So a saturating addition makes a look-up
+/// count only for the values up to its table. Each table is kept as its xor with the next, and
+/// all but the value's own then cancel.
+#[target_feature(enable = "avx2")]
+fn pass<const N: usize>(
+    pairs: &Pairs,
+    band: usize,
+    found: &[[u64; TABLE / 64]],
+    masks: &mut [u64; CHUNK / 64],
+) {
+    let byte = |byte: usize| _mm256_set1_epi8(byte as i8);
+    let (mut tables, mut next) = ([byte(0); N], byte(0));
+    for (table, found) in tables.iter_mut().zip(found[..N].iter().rev()) {
+        let missing = _mm256_broadcastsi128_si256(cast([!found[0], !found[1]]));
+        (*table, next) = (_mm256_xor_si256(missing, next), missing);
+    }
+    let one_hot: __m256i = cast([0x8040_2010_0804_0201_u64, 0, 0x8040_2010_0804_0201, 0]);
+    let [a_bytes, b_bytes, a_bits, b_bits] =
+        [pairs.bytes[0], pairs.bytes[1], pairs.bits[0], pairs.bits[1]];
+    let old = |[a_bytes, b_bytes]: [__m256i; 2], [a_bits, b_bits]: [__m256i; 2]| {
+        let bytes = _mm256_xor_si256(_mm256_xor_si256(a_bytes, b_bytes), byte(band << 7));
+        let bits = _mm256_xor_si256(_mm256_xor_si256(a_bits, b_bits), byte(band / 2 * 8));
+        let (mut index, mut missing) = (_mm256_adds_epu8(bytes, byte(128 - 16 * N)), byte(0));
+        for table in tables {
+            missing = _mm256_xor_si256(missing, _mm256_shuffle_epi8(table, index));
+            index = _mm256_adds_epu8(index, byte(16));
+        }
+        let bit = _mm256_shuffle_epi8(one_hot, _mm256_adds_epu8(bits, byte(0x70)));
+        let is_old = _mm256_cmpeq_epi8(_mm256_and_si256(missing, bit), byte(0));
+        u64::from(_mm256_movemask_epi8(is_old).cast_unsigned())
+    };
+    for (mask, a_bytes, b_bytes, a_bits, b_bits) in izip!(masks, a_bytes, b_bytes, a_bits, b_bits) {
+        let [a_bytes, b_bytes, a_bits, b_bits]: [[__m256i; 2]; 4] =
+            cast([*a_bytes, *b_bytes, *a_bits, *b_bits]);
+        let half = |i: usize| old([a_bytes[i], b_bytes[i]], [a_bits[i], b_bits[i]]);
+        *mask |= !(half(0) | half(1) << 32);
+    }
 }
 
 #[target_feature(enable = "avx2")]

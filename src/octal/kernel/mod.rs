@@ -151,7 +151,7 @@ impl Backend {
         match self {
             Self::Portable => (3.0, 0.0),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => (0.15, 0.17),
+            Self::Avx2(_) => (0.35, 0.3),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => (0.12, 0.03),
             // Counted from its instructions, and not timed.
@@ -160,14 +160,22 @@ impl Backend {
         }
     }
 
+    /// The horizon of a sift is a multiple of this.
+    pub(super) fn horizon_step(self) -> usize {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => avx2::TABLE,
+            _ => BAND,
+        }
+    }
+
     /// Overwrites the start of a strip.
     pub fn fill(self, strip: &mut Strip, values: &[u16]) {
         dispatch!(self, fill(strip, values));
     }
 
-    /// Lists in `new`, and counts, each xor of a pair that is
-    /// below `horizon` and not in the set `found`. The horizon is a whole number of bands, and the set
-    /// has room for those and for every xor.
+    /// Lists in `new`, and counts, each xor of a pair that is below `horizon` and not in the set
+    /// `found`. The set has room for the values below the horizon, and for every xor.
     #[inline]
     pub fn sift(self, pairs: Pairs, found: &[u64], horizon: usize, new: &mut Strip) -> usize {
         dispatch!(self, sift(pairs, found, horizon, new))

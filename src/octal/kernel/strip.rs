@@ -43,7 +43,7 @@ pub struct Pairs<'a> {
 
 impl<'a> Pairs<'a> {
     /// Item `shift` + i of `larger` with item i of `smaller`, for each i in a range within a chunk.
-    #[inline]
+    #[inline(always)]
     pub fn new(larger: &'a Strip, shift: usize, smaller: &'a Strip, range: Range<usize>) -> Self {
         let (length, start) = (range.len().next_multiple_of(64), range.start.min(range.end));
         let sides = [(larger, shift + start), (smaller, start)];

@@ -131,20 +131,20 @@ proptest! {
 
     #[test]
     fn sift_lists_every_new_value(
-        (bits, bands) in (0..=15usize, 0..32usize),
+        (bits, last) in (0..=15usize, 0..1usize << 15),
         values in vec(any::<u16>(), 2 * CHUNK + TILE),
         sets in vec(any::<u64>(), 512),
         (shift, start, end) in (0..TILE, 0..100usize, 0..=CHUNK),
         is_nearly_full: bool,
     ) {
         let (bound, values) = (1usize << bits, values.iter().map(|value| value % (1 << bits)).collect_vec());
-        let horizon = (bands * BAND % bound + 1).next_multiple_of(BAND);
         let fuller = |&set: &u64| if is_nearly_full { set | set.rotate_left(7) | set.rotate_left(29) } else { set };
         let found = sets.iter().map(fuller).take(bound.max(BAND) / 64).collect_vec();
         let (b, a) = values.split_at(CHUNK);
-        let is_new = |&xor: &u16| usize::from(xor) < horizon && found[usize::from(xor) / 64] >> (xor % 64) & 1 == 0;
-        let expected = (start..end).map(|i| a[shift + i] ^ b[i]).filter(is_new).sorted().collect_vec();
         for backend in Backend::available() {
+            let horizon = (last % bound + 1).next_multiple_of(backend.horizon_step());
+            let is_new = |&xor: &u16| usize::from(xor) < horizon && found[usize::from(xor) / 64] >> (xor % 64) & 1 == 0;
+            let expected = (start..end).map(|i| a[shift + i] ^ b[i]).filter(is_new).sorted().collect_vec();
             let (mut larger, mut smaller, mut new) = (Strip::EMPTY, Strip::EMPTY, Strip::EMPTY);
             backend.fill(&mut larger, a);
             backend.fill(&mut smaller, b);

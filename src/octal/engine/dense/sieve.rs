@@ -11,6 +11,8 @@ use crate::octal::space::Space;
 
 /// Roughly the cycles that marking a split takes.
 const MARK_CYCLES: f32 = 0.9;
+/// And those that starting to sift takes.
+const SIFT_START_CYCLES: f32 = 256.0;
 /// New values go through the table of bytes if they are more than one in so many of all values.
 const FEW_NEW: usize = 64;
 
@@ -29,19 +31,19 @@ pub(super) struct Plan {
 /// Roughly the cycles that one more split costs, by whichever of marking and sifting is faster.
 pub(super) fn split_cycles(at: Past) -> f32 {
     let (pair, band) = at.tuning.backend.sift_cycles();
-    (pair + band * (horizon(at) / BAND) as f32).min(MARK_CYCLES)
+    (pair + band * horizon(at) as f32 / BAND as f32).min(MARK_CYCLES)
 }
 
 /// A mex is seldom above all earlier values, and each band of values makes sifting slower.
 fn horizon(at: Past) -> usize {
-    (usize::from(at.max_value) + 1).next_multiple_of(BAND)
+    (usize::from(at.max_value) + 1).next_multiple_of(at.tuning.backend.horizon_step())
 }
 
 impl Plan {
     pub(super) fn new(at: Past, depth: usize, rare_in: Option<Space>, batch: usize) -> Self {
         // A new value costs a sift about a cycle more, and split k is new about once in k / `max_value`.
         let saving = (MARK_CYCLES - split_cycles(at)).max(0.1);
-        let marked = (f32::from(at.max_value) / saving) as usize;
+        let marked = ((f32::from(at.max_value) + SIFT_START_CYCLES) / saving) as usize;
         // Only marking can skip the splits with a part in the batch, whose value is not known yet,
         // or serve a tile whose last total is more than twice its first.
         let marked = marked.max(batch).max(TILE);
