@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use super::stored::{NOT_REPEATED, Run};
+
 /// How a computed result stands to the published one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -43,13 +45,15 @@ pub struct Claim {
     pub verdict: Verdict,
     /// A witness, or a reason.
     pub note: String,
+    /// Whether the computed side comes from a stored run.
+    pub(crate) is_stored: bool,
 }
 
 impl Claim {
     pub(super) fn compare(published: impl Display, computed: impl Display) -> Self {
         let (published, computed) = (published.to_string(), computed.to_string());
         let verdict = if published == computed { Verdict::Confirmed } else { Verdict::Mismatch };
-        Self { published, computed, verdict, note: String::new() }
+        Self { published, computed, verdict, note: String::new(), is_stored: false }
     }
 
     pub(super) fn not_checked(published: impl Display, computed: impl Display) -> Self {
@@ -76,6 +80,13 @@ impl Claim {
 
     pub(super) fn note(self, note: impl Display) -> Self {
         Self { note: note.to_string(), ..self }
+    }
+
+    /// The computed side is from this run. The note says so, after whatever it said before.
+    pub(super) fn stored(self, run: &Run) -> Self {
+        let before = if self.note.is_empty() { String::new() } else { format!("{}; ", self.note) };
+        let note = format!("{before}{NOT_REPEATED}: mexhunt {}", run.arguments);
+        Self { note, is_stored: true, ..self }
     }
 }
 

@@ -1,10 +1,12 @@
 //! The rare values of Grundy's game.
 
+use super::stored::GRUNDY;
 use super::{Claim, Topic, Yield, table};
 use crate::batch::Context;
 use crate::error::Result;
-use crate::kinds::OctalValues;
+use crate::kinds::{OctalValues, Stats};
 use crate::octal::{Game, Space, Tuning, stream_within};
+use crate::table::Row;
 
 pub(super) static START: Topic = Topic {
     cost: 0.5,
@@ -40,6 +42,16 @@ fn spell(rare: Option<&(u64, u16)>) -> String {
     rare.map_or_else(|| "none".to_owned(), |(heap, value)| format!("G({heap}) = {value}"))
 }
 
+/// What the statistics of a longer run add to the `rare` heaps.
+fn beyond(rare: &[(u64, u16)], row: Row<Stats>) -> Result<String> {
+    let (count, last) = (row.required(Stats::rare_heaps)?, row.required(Stats::last_rare_heap)?);
+    let billions = row.required(Stats::max_heap)? / 1_000_000_000;
+    Ok(match (count, last) == (rare.len() as u64, rare.last().map(|&(heap, _)| heap)) {
+        true => format!("no more rare values to heap {billions} billion"),
+        false => format!("{count} rare values in all to heap {billions} billion"),
+    })
+}
+
 fn start(context: &Context) -> Result<Yield> {
     let rare = rare_heaps(context, 250_000)?;
     let claims = vec![
@@ -69,8 +81,11 @@ fn long(context: &Context) -> Result<Yield> {
         )
         .erratum("G(47461861) = 261, 10 others, G(48142376) = 265, G(48399022) = 259")
         .note(format_args!("they run from {first} to {}", spell(late.last()))),
-        Claim::not_checked("no more rare values to heap 11 billion", "")
-            .note("a long run: mexhunt octal stats grundy --max-heap 11G --checkpoint DIR"),
+        Claim::compare(
+            "no more rare values to heap 11 billion",
+            GRUNDY.read(|row| beyond(&rare, row))?,
+        )
+        .stored(&GRUNDY),
     ];
     let game: Game = "grundy".parse()?;
     let rows = late.iter().map(|&(heap, value)| OctalValues {
@@ -79,4 +94,19 @@ fn long(context: &Context) -> Result<Yield> {
         value: value.into(),
     });
     Ok(Yield { claims, tables: vec![table(rows)], ..Yield::default() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stored_run_must_have_the_same_count_and_last_rare_heap() {
+        let agrees = |count, last| {
+            let said = GRUNDY.read(|row| beyond(&vec![(last, 0); count], row)).unwrap();
+            said == "no more rare values to heap 11 billion"
+        };
+        assert!(agrees(1286, 48_399_022));
+        assert!(!agrees(1285, 48_399_022) && !agrees(1286, 48_142_376));
+    }
 }

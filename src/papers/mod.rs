@@ -1,4 +1,5 @@
-//! The claims, tables and figures of the two papers, each computed afresh.
+//! The claims, tables and figures of the two papers, computed afresh. Two claims take hours, and
+//! for those a stored run is compared.
 //!
 //! A published figure appears here only as the expectation that a computed one is compared with.
 //!
@@ -18,6 +19,7 @@ mod nim;
 mod octal;
 mod pure;
 mod splitting;
+pub(crate) mod stored;
 mod topic;
 
 use std::path::Path;
@@ -100,7 +102,7 @@ impl Selection {
             results.figures.extend(self.pick(topic.figures, figures));
         }
         let row = |(name, claim): &(&str, Claim)| {
-            let Claim { published, computed, verdict, note } = claim.clone();
+            let Claim { published, computed, verdict, note, .. } = claim.clone();
             Claims {
                 claim: Word::of(name),
                 published,

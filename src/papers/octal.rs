@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::splitting::solve;
+use super::stored::OCTAL_106;
 use super::{Claim, Topic, Yield, table};
 use crate::batch::Context;
 use crate::error::Result;
@@ -60,21 +61,19 @@ fn solved_since(context: &Context) -> Result<Yield> {
     let spell = |Period { period, preperiod }| format!("period {period} from heap {preperiod}");
     let (mut claims, mut rows) = (Vec::new(), Vec::new());
     // The expected solutions are those of Achim Flammenkamp's tables.
+    let claim = |found: Option<Period>, period, preperiod| {
+        Claim::compare("open", found.map_or_else(|| "open".to_owned(), spell))
+            .superseded(spell(Period { period, preperiod }))
+    };
+    let source = "as in Flammenkamp's tables";
     for (code, period, preperiod) in
         [("0.104", 11_770_282, 197_769_598), ("0.454", 60_620_715, 160_949_019)]
     {
         let entry = Entry::compute(context, &code.parse()?, DEEP_HEAP)??;
-        let claim = Claim::compare("open", entry.period.map_or_else(|| "open".to_owned(), spell));
-        claims.push(
-            claim
-                .superseded(spell(Period { period, preperiod }))
-                .note("as in Flammenkamp's tables"),
-        );
+        claims.push(claim(entry.period, period, preperiod).note(source));
         rows.push(Census::from(entry));
     }
-    claims.push(Claim::not_checked("open", "").note(
-        "solved in Flammenkamp's tables; a night's run: \
-         mexhunt octal solve 0.106 --max-heap 1.6T --checkpoint DIR",
-    ));
+    let stored = OCTAL_106.read(Census::entry)?.and_then(|entry| entry.period);
+    claims.push(claim(stored, 328_226_140_474, 465_384_263_797).note(source).stored(&OCTAL_106));
     Ok(Yield { claims, tables: vec![table(rows)], ..Yield::default() })
 }
