@@ -139,7 +139,7 @@ fn print(results: &Results, common: &Common) -> Result<()> {
 fn summary(Results { claims, .. }: &Results) -> Vec<String> {
     use Verdict::*;
     let with = |verdict| claims.iter().filter(move |(_, claim)| claim.verdict == verdict);
-    let line = |(name, Claim { published, computed, note, verdict, .. }): &(&str, Claim)| {
+    let line = |(name, Claim { published, computed, note, verdict }): &(&str, Claim)| {
         let both = format!("published: {published}; computed: {computed}");
         let detail = if *verdict == Mismatch || both.len() <= SUMMARY_WIDTH { &both } else { note };
         format!("{:<11} {name:<27} {detail}", verdict.name())
@@ -147,7 +147,7 @@ fn summary(Results { claims, .. }: &Results) -> Vec<String> {
     let counts = [Confirmed, Erratum, Superseded, NotChecked, Mismatch]
         .map(|verdict| format!("{} {}", with(verdict).count(), verdict.name()));
     let lines = [Superseded, Erratum, Mismatch].into_iter().flat_map(with).map(line);
-    let stored = claims.iter().filter(|(_, claim)| claim.is_stored);
+    let stored = claims.iter().filter(|(_, claim)| claim.note.contains(NOT_REPEATED));
     let stored = stored.map(|(name, _)| format!("{name}: {NOT_REPEATED}"));
     lines.chain(stored).chain([format!("{} claims: {}", claims.len(), counts.join(", "))]).collect()
 }

@@ -45,15 +45,13 @@ pub struct Claim {
     pub verdict: Verdict,
     /// A witness, or a reason.
     pub note: String,
-    /// Whether the computed side comes from a stored run.
-    pub(crate) is_stored: bool,
 }
 
 impl Claim {
     pub(super) fn compare(published: impl Display, computed: impl Display) -> Self {
         let (published, computed) = (published.to_string(), computed.to_string());
         let verdict = if published == computed { Verdict::Confirmed } else { Verdict::Mismatch };
-        Self { published, computed, verdict, note: String::new(), is_stored: false }
+        Self { published, computed, verdict, note: String::new() }
     }
 
     pub(super) fn not_checked(published: impl Display, computed: impl Display) -> Self {
@@ -85,8 +83,7 @@ impl Claim {
     /// The computed side is from this run. The note says so, after whatever it said before.
     pub(super) fn stored(self, run: &Run) -> Self {
         let before = if self.note.is_empty() { String::new() } else { format!("{}; ", self.note) };
-        let note = format!("{before}{NOT_REPEATED}: mexhunt {}", run.arguments);
-        Self { note, is_stored: true, ..self }
+        self.note(format_args!("{before}{NOT_REPEATED}: mexhunt {}", run.arguments))
     }
 }
 

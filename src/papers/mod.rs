@@ -102,7 +102,7 @@ impl Selection {
             results.figures.extend(self.pick(topic.figures, figures));
         }
         let row = |(name, claim): &(&str, Claim)| {
-            let Claim { published, computed, verdict, note, .. } = claim.clone();
+            let Claim { published, computed, verdict, note } = claim.clone();
             Claims {
                 claim: Word::of(name),
                 published,
