@@ -18,12 +18,13 @@ use mexhunt::octal::kernel::Backend;
 use timing::{cases, time_mexhunt, timed};
 
 const COMMIT: &str = "7881dce";
-const CASES: [&str; 9] = [
+const CASES: [&str; 10] = [
     "octal census --digits 4 --lead 0,4 --max-heap 2^15",
     "octal census --digits 5 --lead 0,4 --max-heap 2^13",
     "octal solve 0.3454 --max-heap 2^18",
     "octal solve 0.3742 --max-heap 4M",
     "octal solve 0.454 --max-heap 500M",
+    "octal solve 0.007 --max-heap 2^18",
     "pure list --length 22",
     "pure list --length 24 --shard 7/1000",
     "pure list --length 24 --shard 400/1000",
