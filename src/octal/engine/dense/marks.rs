@@ -1,6 +1,7 @@
 //! Tables with a byte for each value. Setting a byte is cheaper than setting a bit, as it needs no load.
 
 use std::cell::Cell;
+use std::iter::zip;
 
 use crate::octal::kernel::Backend;
 
@@ -46,20 +47,22 @@ impl Marks {
         rest.iter().for_each(|&value| table[usize::from(value)] = stamp);
     }
 
-    /// Marks the xors of two lists.
+    /// Marks the xors of two lists of one length.
+    ///
+    /// Each block is marked only after the next has been read. Some CPUs hold a load back until the
+    /// addresses of all earlier stores are known, and here those addresses come from the loads.
     #[inline(never)]
     pub(super) fn mark_splits(&mut self, table: usize, larger: &[u16], smaller: &[u16]) {
         let (stamp, table) = (self.stamp, &mut self.bytes[table * self.bound..][..LENGTH]);
-        let ((larger_blocks, larger_rest), (smaller_blocks, smaller_rest)) =
-            (larger.as_chunks::<16>(), smaller.as_chunks::<16>());
-        for (a, b) in larger_blocks.iter().zip(smaller_blocks) {
-            for (&a, &b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
-                xor_four(a, b).into_iter().for_each(|value| table[usize::from(value)] = stamp);
-            }
+        let (Some(a), Some(b)) = (larger.last_chunk(), smaller.last_chunk()) else {
+            return zip(larger, smaller).for_each(|(a, b)| table[usize::from(a ^ b)] = stamp);
+        };
+        // The last block may overlap another, since marking a value twice does no harm.
+        let mut block = xor_block(a, b);
+        for (a, b) in zip(larger.as_chunks().0, smaller.as_chunks().0) {
+            mark_block(table, stamp, std::mem::replace(&mut block, xor_block(a, b)));
         }
-        for (a, b) in larger_rest.iter().zip(smaller_rest) {
-            table[usize::from(a ^ b)] = stamp;
-        }
+        mark_block(table, stamp, block);
     }
 
     /// Marks in table i the splits of the total at `place` + i in `values` that have one of these
@@ -72,7 +75,7 @@ impl Marks {
         for &(part, value) in parts {
             let others = values[place - part as usize..][..TABLES].as_chunks().0;
             for (&others, tables) in others.iter().zip(tables.as_chunks::<4>().0) {
-                for (table, value) in tables.iter().zip(xor_four(others, [value; 4])) {
+                for (table, value) in tables.iter().zip(values_in(xor_four(others, [value; 4]))) {
                     table[usize::from(value)].set(stamp);
                 }
             }
@@ -82,6 +85,23 @@ impl Marks {
 
 /// Loads are scarcer than shifts, so four values are read as one word.
 #[inline(always)]
-fn xor_four(a: [u16; 4], b: [u16; 4]) -> [u16; 4] {
-    bytemuck::cast(bytemuck::cast::<_, u64>(a) ^ bytemuck::cast::<_, u64>(b))
+fn xor_four(a: [u16; 4], b: [u16; 4]) -> u64 {
+    bytemuck::cast::<_, u64>(a) ^ bytemuck::cast::<_, u64>(b)
+}
+
+#[inline(always)]
+fn values_in(word: u64) -> [u16; 4] {
+    bytemuck::cast(word)
+}
+
+#[inline(always)]
+fn xor_block(a: &[u16; 16], b: &[u16; 16]) -> [u64; 4] {
+    std::array::from_fn(|i| xor_four(a.as_chunks().0[i], b.as_chunks().0[i]))
+}
+
+#[inline(always)]
+fn mark_block(table: &mut [u8], stamp: u8, block: [u64; 4]) {
+    for word in block {
+        values_in(word).into_iter().for_each(|value| table[usize::from(value)] = stamp);
+    }
 }
