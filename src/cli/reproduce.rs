@@ -151,3 +151,21 @@ fn summary(Results { claims, .. }: &Results) -> Vec<String> {
     let stored = stored.map(|(name, _)| format!("{name}: {NOT_REPEATED}"));
     lines.chain(stored).chain([format!("{} claims: {}", claims.len(), counts.join(", "))]).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_summary_names_a_stored_run_even_if_it_confirms_its_claim() {
+        let confirmed = |note: &str| Claim {
+            published: "1".into(),
+            computed: "1".into(),
+            verdict: Verdict::Confirmed,
+            note: note.into(),
+        };
+        let claims = vec![("fresh", confirmed("")), ("long", confirmed(NOT_REPEATED))];
+        let lines = summary(&Results { claims, ..Results::default() });
+        assert_eq!(lines[..lines.len() - 1], ["long: compared a stored run and did not repeat it"]);
+    }
+}
