@@ -5,7 +5,7 @@
 //! process leaves behind, and so each draft is locked while its writer lives.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
@@ -26,7 +26,7 @@ impl Draft {
         Ok(Self(file))
     }
 
-    pub(crate) fn file(&mut self) -> &mut impl Write {
+    pub(crate) fn file(&mut self) -> &mut (impl Write + Seek) {
         &mut self.0
     }
 

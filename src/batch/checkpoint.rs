@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::journal::{Journal, damaged, seal, unseal};
+use super::journal::{Journal, damaged, seal, unseal, write_sealed};
 use crate::control::Control;
 use crate::draft::{remove_abandoned, replace_file};
 use crate::error::{Error, Result};
@@ -130,7 +130,7 @@ impl Checkpoint {
     }
 
     pub(super) fn save_snapshot(&self, label: &str, state: &impl Serialize) -> Result<()> {
-        replace_file(&self.path(label, "snapshot"), seal(encode(label, state)?).as_bytes())
+        write_sealed(&self.path(label, "snapshot"), &stamped(label, state))
     }
 
     /// Shows `visit` the first `needed` pages. A crash may have left more, which are as good,
@@ -279,9 +279,12 @@ pub(super) fn read_sealed(path: &Path) -> Result<Option<String>> {
     }
 }
 
+fn stamped<T>(label: &str, result: T) -> Saved<T> {
+    Saved { unit: label.to_owned(), writer: Some(VERSION.to_owned()), result }
+}
+
 fn encode(label: &str, result: &impl Serialize) -> Result<String> {
-    let saved = Saved { unit: label.to_owned(), writer: Some(VERSION.to_owned()), result };
-    serde_json::to_string(&saved).map_err(Error::invalid)
+    serde_json::to_string(&stamped(label, result)).map_err(Error::invalid)
 }
 
 pub(super) fn parse<T: DeserializeOwned>(text: &str, label: &str, path: &Path) -> Result<Saved<T>> {

@@ -4,10 +4,13 @@
 //! that fails its checksum is damage, and is never read.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
+use crate::draft::Draft;
 use crate::error::{Error, Result};
 
 /// Eight hexadecimal digits and a space.
@@ -30,7 +33,42 @@ pub(super) fn seal(mut text: String) -> String {
 }
 
 fn checksum(text: &str) -> String {
-    format!("{:08x} ", crc32fast::hash(text.as_bytes()))
+    spell(crc32fast::hash(text.as_bytes()))
+}
+
+fn spell(checksum: u32) -> String {
+    format!("{checksum:08x} ")
+}
+
+/// Replaces a file with one sealed line of JSON. That can be hundreds of megabytes, so it is never
+/// held in memory, and its checksum is filled in last.
+pub(super) fn write_sealed(path: &Path, value: &impl Serialize) -> Result<()> {
+    let write = |mut draft: Draft| {
+        let file = draft.file();
+        file.write_all(&[b' '; CHECKSUM_WIDTH])?;
+        let summed = Summed(&mut *file, crc32fast::Hasher::new());
+        let mut text = BufWriter::with_capacity(BUFFER_BYTES, summed);
+        serde_json::to_writer(&mut text, value)?;
+        let Summed(_, sum) = text.into_inner()?;
+        file.write_all(b"\n")?;
+        file.rewind()?;
+        file.write_all(spell(sum.finalize()).as_bytes())?;
+        draft.commit()
+    };
+    Draft::open(path).and_then(write).map_err(Error::file("write", path))
+}
+
+/// A writer with the checksum of what has gone through it.
+struct Summed<W>(W, crc32fast::Hasher);
+
+impl<W: Write> Write for Summed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&count| self.1.update(&bytes[..count]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// The text of a sealed line, if it is intact.
@@ -140,6 +178,18 @@ mod tests {
             Some(())
         })?;
         Ok(lines)
+    }
+
+    #[test]
+    fn a_streamed_line_is_sealed_like_any_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("snapshot");
+        for count in [BUFFER_BYTES, 3, 0] {
+            let value = Vec::from_iter(0..count);
+            write_sealed(&path, &value).unwrap();
+            let whole = seal(serde_json::to_string(&value).unwrap());
+            assert!(std::fs::read_to_string(&path).unwrap() == whole, "{count} numbers");
+        }
     }
 
     #[test]
