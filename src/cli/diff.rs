@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::options::{HintFlags, warned};
+use super::input::{HintFlags, warned};
 use super::{Common, Ending};
 use crate::octal::{Game, Period};
 use crate::reports::{Change, Comparison, Difference, Format, Report, describe_solution};

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::input::warned;
 use super::octal::in_place;
-use super::options::warned;
 use super::{Common, destination, fail_after};
 use crate::reports::{Hints, Report};
 use crate::table::Manifest;

@@ -3,6 +3,8 @@
 mod destination;
 mod diff;
 mod heap;
+mod input;
+mod long_run;
 mod manual;
 mod merge;
 mod nim;

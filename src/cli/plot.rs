@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::Common;
+use super::input::{HintFlags, warned};
 use super::octal::EngineFlags;
-use super::options::{HintFlags, warned};
 use crate::heap::Game;
 use crate::reports::{self, Report};
 use crate::{Error, Result, number};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Common;
-use super::options::{HintFlags, warned};
+use super::input::{HintFlags, warned};
 use crate::reports::{Format, Report};
 use crate::{Error, Result, table};
 

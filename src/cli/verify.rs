@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::options::{HintFlags, ShardedRun, warned};
+use super::input::{HintFlags, warned};
+use super::long_run::ShardedRun;
 use super::{Common, Ending, destination, quantity};
 use crate::reports::Report;
 use crate::verify::NO_BUDGET;

@@ -1,8 +1,8 @@
 //! `mexhunt heap census` and `solve`
 
 use crate::cli::Common;
+use crate::cli::long_run::ShardedRun;
 use crate::cli::octal::EngineFlags;
-use crate::cli::options::ShardedRun;
 use crate::cli::rows::finish;
 use crate::heap::{self, Game};
 use crate::kinds::HeapCensus;

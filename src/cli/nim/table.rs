@@ -2,7 +2,7 @@
 
 use super::Variant;
 use crate::Result;
-use crate::cli::options::ShardedRun;
+use crate::cli::long_run::ShardedRun;
 use crate::cli::quantity::Ranges;
 use crate::cli::{Common, destination};
 use crate::kinds::NimTable;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{EngineFlags, Leads, in_place, open_games, read_games};
-use crate::cli::options::ShardedRun;
+use crate::cli::long_run::ShardedRun;
 use crate::cli::rows::finish;
 use crate::cli::{Common, destination};
 use crate::kinds::Census as CensusRow;

@@ -7,7 +7,7 @@ use itertools::{Either, Itertools};
 
 use super::{EngineFlags, Leads, in_place, read_games};
 use crate::Result;
-use crate::cli::options::ShardedRun;
+use crate::cli::long_run::ShardedRun;
 use crate::cli::{Common, Ending, destination, tell};
 use crate::kinds::{Census, Hunt as HuntRow};
 use crate::octal::{self, Game};

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::options::warned;
+use super::input::warned;
 use super::{Common, Ending, quantity};
 use crate::kinds::Census;
 use crate::octal::Game;

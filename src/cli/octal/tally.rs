@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{EngineFlags, open_games, read_games};
 use crate::Result;
-use crate::cli::options::{LongRun, ShardedRun};
+use crate::cli::long_run::{LongRun, ShardedRun};
 use crate::cli::rows::{Heaps, finish};
 use crate::cli::{Common, destination};
 use crate::kinds::{self, Mask};

@@ -3,7 +3,8 @@
 use super::search::SearchArgs;
 use crate::Result;
 use crate::cli::Ending;
-use crate::cli::options::{Common, ShardedRun};
+use crate::cli::long_run::ShardedRun;
+use crate::cli::options::Common;
 use crate::kinds::PureCount;
 
 /// Count the pure periods of each length
