@@ -45,6 +45,8 @@ pub struct Control {
     pub(crate) cancel: Arc<AtomicBool>,
     pub(crate) checkpoint: Option<PathBuf>,
     pub(crate) checkpoint_every: Duration,
+    /// Rises when work that the checkpoint did not hold is saved in it.
+    pub(crate) has_saved: Arc<AtomicBool>,
     pub(crate) shard: Option<Shard>,
     /// The instructions that octal games are computed with.
     pub(crate) backend: Backend,
@@ -77,6 +79,7 @@ impl Default for Control {
             cancel: Arc::default(),
             checkpoint: None,
             checkpoint_every: Duration::from_secs(60),
+            has_saved: Arc::default(),
             shard: None,
             backend: Backend::fastest(),
             observer: None,

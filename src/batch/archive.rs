@@ -2,14 +2,16 @@
 //!
 //! That needs no lock: lines are appended whole or ignored, and the other files are replaced whole.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use super::checkpoint::{Header, Saved, file_of, parse, read_header, read_sealed};
-use super::journal::scan;
+use super::checkpoint::{Header, Saved, Snapshot, file_of, parse, read_header, read_snapshot};
+use super::line::scan;
 use crate::control::Shard;
 use crate::error::{Error, Result};
 
@@ -20,6 +22,8 @@ pub(crate) struct Archive {
     pub(crate) question: String,
     pub(crate) shard: Option<Shard>,
     pub(crate) was_begun_by_first_release: bool,
+    /// About the damage that has been met in reading.
+    pub(crate) warnings: RefCell<BTreeSet<String>>,
 }
 
 impl Archive {
@@ -38,6 +42,7 @@ impl Archive {
             question,
             shard,
             was_begun_by_first_release: writer.is_none(),
+            warnings: RefCell::default(),
         })
     }
 
@@ -52,7 +57,7 @@ impl Archive {
         Error::Invalid(format!("the checkpoint {folder} holds `{text}`, which is not known here"))
     }
 
-    /// Shows `visit` every finished unit, in the order in which they were saved.
+    /// Shows `visit` every finished unit that is intact, in the order in which they were saved.
     pub(crate) fn for_each_outcome<T: DeserializeOwned>(
         &self,
         visit: &mut dyn FnMut(Saved<T>) -> Result<()>,
@@ -62,14 +67,15 @@ impl Archive {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
             file => {
                 let file = file.map_err(Error::file("read", &path))?;
-                scan(&file, &path, &mut |text, _| visit(parse(text, "a unit", &path)?).map(Some))
-                    .map(drop)
+                let loss = scan(&file, &path, &mut |text, _| visit(parse(text, "a unit", &path)?))?;
+                self.warnings.borrow_mut().extend(loss.warning(&path));
+                Ok(())
             }
         }
     }
 
     pub(crate) fn snapshot<T: DeserializeOwned>(&self, label: &str) -> Result<Option<T>> {
-        Ok(read(&file_of(&self.folder, label, "snapshot"))?.map(|saved| saved.result))
+        Ok(self.read(&file_of(&self.folder, label, "snapshot"))?.map(|saved| saved.result))
     }
 
     /// The states of all the units that can go further.
@@ -77,10 +83,17 @@ impl Archive {
         let entries = fs::read_dir(&self.folder).map_err(Error::file("read", &self.folder))?;
         let paths = entries.flatten().map(|entry| entry.path());
         let paths = paths.filter(|path| path.extension().is_some_and(|it| it == "snapshot"));
-        paths.filter_map(|path| read(&path).transpose()).collect()
+        paths.filter_map(|path| self.read(&path).transpose()).collect()
     }
-}
 
-fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<Saved<T>>> {
-    read_sealed(path)?.map(|text| parse(&text, "its unit", path)).transpose()
+    fn read<T: DeserializeOwned>(&self, path: &Path) -> Result<Option<Saved<T>>> {
+        match read_snapshot(path)? {
+            Snapshot::Absent => Ok(None),
+            Snapshot::Sound(text) => parse(&text, "its unit", path).map(Some),
+            Snapshot::Lost { warning } => {
+                self.warnings.borrow_mut().insert(warning);
+                Ok(None)
+            }
+        }
+    }
 }

@@ -2,24 +2,30 @@
 //!
 //! `docs/long-runs.md` specifies the format.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::journal::{Journal, damaged, seal, unseal, write_sealed};
+use super::journal::Journal;
+use super::line::{has_checksum, seal, unseal, write_sealed};
+use super::lock::{LOCK_FILE, Lock, TOKEN_FILE, TryLock};
+use super::pages::{self, Pages};
 use crate::control::Control;
-use crate::draft::{remove_abandoned, replace_file};
+use crate::draft::{Draft, remove_abandoned, replace_file};
 use crate::error::{Error, Result};
 
 const FORMAT: u32 = 1;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The characters of a label that go into the name of a file.
 const LONGEST_STEM: usize = 60;
+/// An empty file, which the command leaves when it should be run again. The next run removes it.
+pub(crate) const UNFINISHED: &str = "unfinished";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {
@@ -38,33 +44,6 @@ pub(crate) struct Saved<T> {
     pub(crate) result: T,
 }
 
-/// The part of a unit's state that only grows. It is written once, and snapshots refer to it.
-pub(super) struct Pages {
-    label: String,
-    journal: Journal,
-    count: usize,
-}
-
-impl Pages {
-    /// Puts on the disk those of the first `count` pages that it lacks.
-    pub(super) fn extend<T: Serialize>(
-        &mut self,
-        count: usize,
-        page: impl Fn(usize) -> T,
-    ) -> Result<()> {
-        while self.count < count {
-            let label = page_label(&self.label, self.count);
-            self.journal.append(encode(&label, &page(self.count))?)?;
-            self.count += 1;
-        }
-        self.journal.sync()
-    }
-}
-
-fn page_label(label: &str, number: usize) -> String {
-    format!("{label}, page {number}")
-}
-
 pub(super) struct Checkpoint {
     folder: PathBuf,
     journal: Mutex<Journal>,
@@ -73,28 +52,48 @@ pub(super) struct Checkpoint {
     finished: Vec<(u32, Range<u64>)>,
     /// The version that made the folder, unless that was 0.1.0.
     pub(super) first_writer: Option<String>,
-    _lock: File,
+    lock: Arc<Lock>,
+    control: Control,
 }
 
 impl Checkpoint {
     pub(super) fn open(folder: &Path, question: &str, control: &Control) -> Result<Self> {
+        Self::open_with(File::try_lock, folder, question, control)
+    }
+
+    fn open_with(
+        try_lock: TryLock,
+        folder: &Path,
+        question: &str,
+        control: &Control,
+    ) -> Result<Self> {
         fs::create_dir_all(folder).map_err(Error::file("create the checkpoint folder", folder))?;
-        let lock = lock(folder, control, File::try_lock)?;
+        let lock = Arc::new(Lock::new(folder, try_lock)?);
+        // A process with another question must not stop the writer. But without the system's lock, it
+        // may have written that question at the same moment, and so the question is confirmed twice.
+        confirm_question(folder, question)?;
+        lock.leave_token()?;
         let first_writer = confirm_question(folder, question)?;
         remove_abandoned(folder, |draft, _| is_checkpoint_file(draft.name));
-        let mut finished = Vec::new();
-        let journal = Journal::open(folder.join("units"), |text, place| {
-            let entry: Saved<IgnoredAny> = serde_json::from_str(text).ok()?;
+        let unfinished = folder.join(UNFINISHED);
+        if unfinished.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
+            fs::remove_file(&unfinished).map_err(Error::file("remove", &unfinished))?;
+        }
+        let (path, mut finished) = (folder.join("units"), Vec::new());
+        let (journal, loss) = Journal::open(path.clone(), lock.clone(), |text, place| {
+            let entry: Saved<IgnoredAny> = parse(text, "a unit", &path)?;
             finished.push((crc32fast::hash(entry.unit.as_bytes()), place));
-            Some(())
+            Ok(true)
         })?;
+        loss.warning(&path).inspect(|warning| control.warn(warning));
         finished.sort_unstable_by_key(|(checksum, place)| (*checksum, place.start));
         Ok(Self {
             folder: folder.to_owned(),
             journal: Mutex::new(journal),
             finished,
             first_writer,
-            _lock: lock,
+            lock,
+            control: control.clone(),
         })
     }
 
@@ -121,47 +120,44 @@ impl Checkpoint {
 
     pub(super) fn record(&self, label: &str, outcome: &impl Serialize) -> Result<()> {
         let line = encode(label, outcome)?;
+        self.control.has_saved.store(true, Relaxed);
         self.journal().append(line)
     }
 
+    /// A snapshot that is damaged, or that needs a lost page, is removed with a warning.
     pub(super) fn snapshot<T: DeserializeOwned>(&self, label: &str) -> Result<Option<Saved<T>>> {
         let path = self.path(label, "snapshot");
-        read_sealed(&path)?.map(|text| decode(&text, label, &path)).transpose()
+        match read_snapshot(&path)? {
+            Snapshot::Absent => Ok(None),
+            Snapshot::Sound(text) => decode(&text, label, &path).map(Some),
+            Snapshot::Lost { warning } => {
+                self.lock.check()?;
+                self.control.warn(warning);
+                fs::remove_file(&path).map(|()| None).map_err(Error::file("remove", &path))
+            }
+        }
     }
 
     pub(super) fn save_snapshot(&self, label: &str, state: &impl Serialize) -> Result<()> {
-        write_sealed(&self.path(label, "snapshot"), &stamped(label, state))
+        let path = self.path(label, "snapshot");
+        let failure = Error::file("write", &path);
+        self.lock.check()?;
+        let mut draft = Draft::open(&path).map_err(&failure)?;
+        let checksum = write_sealed(&mut draft, &stamped(label, state)).map_err(&failure)?;
+        // A unit that is stopped before its first step saves the state that it was given.
+        self.control.has_saved.fetch_or(!has_checksum(&path, &checksum), Relaxed);
+        self.lock.check()?;
+        draft.commit().map_err(failure)
     }
 
-    /// Shows `visit` the first `needed` pages. A crash may have left more, which are as good,
-    /// unless 0.1.0 wrote them: its faults are looked for only in the pages that a snapshot uses.
+    /// Shows `visit` the first `needed` pages.
     pub(super) fn open_pages<T: DeserializeOwned>(
         &self,
         label: &str,
         needed: usize,
-        mut visit: impl FnMut(T),
+        visit: impl FnMut(T),
     ) -> Result<Pages> {
-        let (path, mut count, mut first_doubtful) = (self.path(label, "pages"), 0, None);
-        let journal = Journal::open(path.clone(), |text, place| {
-            let page = decode(text, &page_label(label, count), &path).ok()?;
-            if count < needed {
-                visit(page.result);
-            } else if page.writer.is_none() {
-                first_doubtful.get_or_insert((count, place.start));
-            }
-            count += 1;
-            Some(())
-        })?;
-        if let Some((number, start)) = first_doubtful {
-            journal.truncate(start)?;
-            count = number;
-        }
-        if count < needed {
-            let detail =
-                format!("it needs {needed} lines of {}, which has {count}", path.display());
-            return Err(damaged(&self.path(label, "snapshot"), &detail));
-        }
-        Ok(Pages { label: label.to_owned(), journal, count })
+        Pages::open(self.path(label, "pages"), self.lock.clone(), label, needed, visit)
     }
 
     /// The snapshot goes first, so that a crash leaves none that lacks its pages. Any outcome that
@@ -191,34 +187,8 @@ pub(super) fn file_of(folder: &Path, label: &str, ending: &str) -> PathBuf {
 pub(crate) fn is_checkpoint_file(name: &str) -> bool {
     // Some file systems ignore case.
     let name = name.to_lowercase();
-    ["question", "units", "lock"].contains(&name.as_str())
+    ["question", "units", LOCK_FILE, TOKEN_FILE, UNFINISHED].contains(&name.as_str())
         || [".snapshot", ".pages"].iter().any(|ending| name.ends_with(ending))
-}
-
-fn lock(
-    folder: &Path,
-    control: &Control,
-    try_lock: impl Fn(&File) -> std::result::Result<(), TryLockError>,
-) -> Result<File> {
-    let path = folder.join("lock");
-    // Windows cannot lock a file that is opened only for appending.
-    let file = File::options().create(true).truncate(false).write(true).open(&path);
-    let file = file.map_err(Error::file("open", &path))?;
-    match try_lock(&file) {
-        Ok(()) => {}
-        // Some network file systems have no locks.
-        Err(TryLockError::Error(cause)) => control.warn(format_args!(
-            "cannot lock {} ({cause}): see that no other process uses this checkpoint",
-            path.display()
-        )),
-        Err(TryLockError::WouldBlock) => {
-            let folder = folder.display();
-            return Err(Error::Invalid(format!(
-                "another process is using the checkpoint {folder}"
-            )));
-        }
-    }
-    Ok(file)
 }
 
 /// Gives the version that first asked it.
@@ -251,8 +221,9 @@ fn confirm_question(folder: &Path, question: &str) -> Result<Option<String>> {
 
 pub(super) fn read_header(folder: &Path) -> Result<Option<Header>> {
     let path = folder.join("question");
-    let Some(text) = read_sealed(&path)? else { return Ok(None) };
-    match serde_json::from_str(&text).map_err(|cause| damaged(&path, &cause.to_string()))? {
+    let Some(bytes) = read_if_present(&path)? else { return Ok(None) };
+    let text = unseal(&bytes).ok_or_else(|| damaged(&path, "it fails its checksum"))?;
+    match serde_json::from_str(text).map_err(|cause| damaged(&path, &cause.to_string()))? {
         header @ Header { format: FORMAT, .. } => Ok(Some(header)),
         Header { format, .. } => Err(Error::Invalid(format!(
             "the checkpoint {} has format {format}, and this mexhunt reads format {FORMAT}",
@@ -267,23 +238,50 @@ fn holds_work(folder: &Path) -> Result<bool> {
     Ok(names.any(|name| name == "units" || name.to_string_lossy().ends_with(".snapshot")))
 }
 
-/// The text of a one-line file. These are replaced atomically, so even a short one is damaged.
-pub(super) fn read_sealed(path: &Path) -> Result<Option<String>> {
+fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     match fs::read(path) {
-        Ok(bytes) => match unseal(&bytes) {
-            Some(text) => Ok(Some(text.to_owned())),
-            None => Err(damaged(path, "it fails its checksum")),
-        },
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
-        Err(cause) => Err(Error::file("read", path)(cause)),
+        bytes => bytes.map(Some).map_err(Error::file("read", path)),
     }
+}
+
+/// What the file of a snapshot holds.
+pub(super) enum Snapshot {
+    Absent,
+    /// Its text. The pages that it uses are intact too.
+    Sound(String),
+    Lost {
+        warning: String,
+    },
+}
+
+pub(super) fn read_snapshot(path: &Path) -> Result<Snapshot> {
+    let Some(bytes) = read_if_present(path)? else { return Ok(Snapshot::Absent) };
+    let cause = match unseal(&bytes) {
+        None => "is damaged".to_owned(),
+        Some(text) => match pages::first_lost(text, &path.with_extension("pages"))? {
+            None => return Ok(Snapshot::Sound(text.to_owned())),
+            // The run that is being watched has finished the unit, and removed both files.
+            Some(_) if !path.exists() => return Ok(Snapshot::Absent),
+            Some(page) => format!("needs page {page} of its values, which is lost"),
+        },
+    };
+    let warning = format!("{} {cause}, so its unit must start again", path.display());
+    Ok(Snapshot::Lost { warning })
+}
+
+fn damaged(path: &Path, detail: &str) -> Error {
+    Error::Invalid(format!(
+        "the checkpoint file {} is damaged: {detail}; restore it, or delete it to redo its work",
+        path.display()
+    ))
 }
 
 fn stamped<T>(label: &str, result: T) -> Saved<T> {
     Saved { unit: label.to_owned(), writer: Some(VERSION.to_owned()), result }
 }
 
-fn encode(label: &str, result: &impl Serialize) -> Result<String> {
+pub(super) fn encode(label: &str, result: &impl Serialize) -> Result<String> {
     serde_json::to_string(&stamped(label, result)).map_err(Error::invalid)
 }
 
@@ -301,20 +299,60 @@ fn decode<T: DeserializeOwned>(text: &str, label: &str, path: &Path) -> Result<S
 
 #[cfg(test)]
 mod tests {
-    use std::sync::mpsc;
+    use std::fs::TryLockError;
 
     use itertools::Itertools;
 
     use super::*;
 
+    fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+        let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).sorted();
+        paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+    }
+
     #[test]
-    fn a_file_system_without_locks_gets_a_warning() {
-        let (folder, (sender, warnings)) = (tempfile::tempdir().unwrap(), mpsc::channel());
-        let control =
-            Control::default().on_warning(move |text| sender.send(text.to_owned()).unwrap());
-        lock(folder.path(), &control, |_| Err(TryLockError::Error(ErrorKind::Unsupported.into())))
-            .unwrap();
-        assert!(warnings.try_recv().unwrap().starts_with("cannot lock"));
+    fn without_a_lock_that_excludes_the_earlier_writer_stops_and_writes_nothing() {
+        let given_to_all: TryLock = |_| Ok(());
+        let given_to_none: TryLock = |_| Err(TryLockError::Error(ErrorKind::Unsupported.into()));
+        for try_lock in [given_to_all, given_to_none] {
+            let folder = tempfile::tempdir().unwrap();
+            let open = |question| {
+                Checkpoint::open_with(try_lock, folder.path(), question, &Control::default())
+            };
+            let first = open("ours").unwrap();
+            assert!(open("another").is_err());
+            first.record("early", &1).and_then(|()| first.journal().sync()).unwrap();
+            first.save_snapshot("long", &2).unwrap();
+            let mut pages = first.open_pages("long", 0, |_: IgnoredAny| ()).unwrap();
+
+            let second = open("ours").unwrap();
+            let before = contents(folder.path());
+            for refused in [
+                first.discard("long"),
+                first.save_snapshot("long", &3),
+                pages.extend(1, |_| 4),
+                first.open_pages("other", 0, |_: IgnoredAny| ()).map(drop),
+                first.record("late", &5).and_then(|()| first.journal().flush()),
+            ] {
+                assert!(refused.unwrap_err().to_string().contains("has taken over"));
+            }
+            drop((first, pages));
+            assert_eq!(contents(folder.path()), before);
+            assert_eq!(second.outcomes::<u8>("early").next().unwrap().unwrap().result, 1);
+            second.save_snapshot("long", &6).unwrap();
+        }
+    }
+
+    #[test]
+    fn a_snapshot_that_is_saved_again_is_no_new_work() {
+        let folder = tempfile::tempdir().unwrap();
+        let is_new = |state: u8| {
+            let control = Control::default();
+            let store = Checkpoint::open(folder.path(), "", &control).unwrap();
+            store.save_snapshot("unit", &state).unwrap();
+            control.has_saved.load(Relaxed)
+        };
+        assert_eq!([1, 1, 2].map(is_new), [true, false, true]);
     }
 
     #[test]

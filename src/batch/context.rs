@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::checkpoint::{Pages, Saved};
+use super::checkpoint::Saved;
+use super::pages::Pages;
 use super::progress::Meter;
 use super::runner::Batch;
 use crate::control::Control;

@@ -1,143 +1,72 @@
-//! An append-only file of lines, each behind its own checksum.
-//!
-//! A crash can only leave a last line without its line feed, which is dropped. Any other line
-//! that fails its checksum is damage, and is never read.
+//! A file of sealed lines, to which a run only appends. Opening it removes any damage.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use serde::Serialize;
-
+use super::line::{BUFFER_BYTES, Loss, scan, seal, unseal};
+use super::lock::Lock;
 use crate::draft::Draft;
 use crate::error::{Error, Result};
-
-/// Eight hexadecimal digits and a space.
-const CHECKSUM_WIDTH: usize = 9;
-const BUFFER_BYTES: usize = 1 << 18;
 
 pub(super) struct Journal {
     path: PathBuf,
     file: File,
+    lock: Arc<Lock>,
     unwritten: Vec<u8>,
     unsynced: bool,
     /// After a failed write the file may end inside a line, so nothing more may follow.
     failed: bool,
 }
 
-/// Puts a line of text behind its checksum.
-pub(super) fn seal(mut text: String) -> String {
-    text.insert_str(0, &checksum(&text));
-    text + "\n"
-}
-
-fn checksum(text: &str) -> String {
-    spell(crc32fast::hash(text.as_bytes()))
-}
-
-fn spell(checksum: u32) -> String {
-    format!("{checksum:08x} ")
-}
-
-/// Replaces a file with one sealed line of JSON. That can be hundreds of megabytes, so it is never
-/// held in memory, and its checksum is filled in last.
-pub(super) fn write_sealed(path: &Path, value: &impl Serialize) -> Result<()> {
-    let write = |mut draft: Draft| {
-        let file = draft.file();
-        file.write_all(&[b' '; CHECKSUM_WIDTH])?;
-        let summed = Summed(&mut *file, crc32fast::Hasher::new());
-        let mut text = BufWriter::with_capacity(BUFFER_BYTES, summed);
-        serde_json::to_writer(&mut text, value)?;
-        let Summed(_, sum) = text.into_inner()?;
-        file.write_all(b"\n")?;
-        file.rewind()?;
-        file.write_all(spell(sum.finalize()).as_bytes())?;
-        draft.commit()
-    };
-    Draft::open(path).and_then(write).map_err(Error::file("write", path))
-}
-
-/// A writer with the checksum of what has gone through it.
-struct Summed<W>(W, crc32fast::Hasher);
-
-impl<W: Write> Write for Summed<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).inspect(|&count| self.1.update(&bytes[..count]))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
-}
-
-/// The text of a sealed line, if it is intact.
-pub(super) fn unseal(line: &[u8]) -> Option<&str> {
-    let text = str::from_utf8(line.strip_suffix(b"\n")?.get(CHECKSUM_WIDTH..)?).ok()?;
-    line.starts_with(checksum(text).as_bytes()).then_some(text)
-}
-
-pub(super) fn damaged(path: &Path, detail: &str) -> Error {
-    Error::Invalid(format!(
-        "the checkpoint file {} is damaged: {detail}; restore it, or delete it to redo its work",
-        path.display()
-    ))
-}
-
-/// Takes the text of a line and its place. A line that it answers with `None` is damage.
-type Visitor<'a> = dyn FnMut(&str, Range<u64>) -> Result<Option<()>> + 'a;
-
-/// Shows `visit` each whole line, and gives the start of a last one that is cut short.
-pub(super) fn scan(file: &File, path: &Path, visit: &mut Visitor) -> Result<Option<u64>> {
-    let (mut reader, mut line, mut start) = (BufReader::new(file), Vec::new(), 0);
-    for number in 1u64.. {
-        line.clear();
-        reader.read_until(b'\n', &mut line).map_err(Error::file("read", path))?;
-        if !line.ends_with(b"\n") {
-            break;
-        }
-        let end = start + line.len() as u64;
-        unseal(&line)
-            .map_or(Ok(None), |text| visit(text, start..end))?
-            .ok_or_else(|| damaged(path, &format!("line {number} fails its check")))?;
-        start = end;
-    }
-    Ok((!line.is_empty()).then_some(start))
-}
-
 impl Journal {
-    /// Opens or creates the file, and shows `visit` each line, as [`scan`] does.
+    /// Opens or creates the file, and leaves in it only the intact lines that `keeps` accepts. That is
+    /// shown the text of each, and the place that it will then have.
     pub(super) fn open(
         path: PathBuf,
-        mut visit: impl FnMut(&str, Range<u64>) -> Option<()>,
-    ) -> Result<Self> {
-        let file = OpenOptions::new().read(true).append(true).create(true).open(&path);
-        let file = file.map_err(Error::file("open", &path))?;
-        let cut = scan(&file, &path, &mut |text, place| Ok(visit(text, place)))?;
-        let journal = Self { path, file, unwritten: Vec::new(), unsynced: false, failed: false };
-        cut.map_or(Ok(()), |start| journal.truncate(start))?;
-        Ok(journal)
-    }
-
-    /// Drops all from this place on. Windows cannot do that through a file opened for appending.
-    pub(super) fn truncate(&self, length: u64) -> Result<()> {
-        let file = OpenOptions::new().write(true).open(&self.path);
-        file.and_then(|file| file.set_len(length)).map_err(Error::file("repair", &self.path))
+        lock: Arc<Lock>,
+        mut keeps: impl FnMut(&str, Range<u64>) -> Result<bool>,
+    ) -> Result<(Self, Loss)> {
+        lock.check()?;
+        let file = open_to_append(&path)?;
+        let (mut kept, mut length) = (Vec::<Range<u64>>::new(), 0);
+        let loss = scan(&file, &path, &mut |text, place| {
+            let end = length + (place.end - place.start);
+            if keeps(text, length..end)? {
+                length = end;
+                match kept.last_mut() {
+                    Some(last) if last.end == place.start => last.end = place.end,
+                    _ => kept.push(place),
+                }
+            }
+            Ok(())
+        })?;
+        let is_whole = file.metadata().map_err(Error::file("read", &path))?.len() == length;
+        if !is_whole {
+            keep_only(&kept, &file, &path, &lock)?;
+        }
+        let file = if is_whole { file } else { open_to_append(&path)? };
+        Ok((Self { path, file, lock, unwritten: Vec::new(), unsynced: false, failed: false }, loss))
     }
 
     pub(super) fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Reads again a line that `open` showed.
+    /// Reads again a line that `open` showed. Its checksum shows whether a line is still there.
     pub(super) fn read(&mut self, place: Range<u64>) -> Result<String> {
         let mut line = vec![0; (place.end - place.start) as usize];
-        self.file
+        let text = self
+            .file
             .seek(SeekFrom::Start(place.start))
             .and_then(|_| self.file.read_exact(&mut line))
-            .map_err(Error::file("read", &self.path))?;
-        let text = unseal(&line).ok_or_else(|| damaged(&self.path, "it changed during the run"))?;
-        Ok(text.to_owned())
+            .and_then(|()| unseal(&line).ok_or(io::Error::other("it changed during the run")));
+        match text {
+            Ok(text) => Ok(text.to_owned()),
+            Err(cause) => self.lock.check().and(Err(Error::file("read", &self.path)(cause))),
+        }
     }
 
     pub(super) fn append(&mut self, text: String) -> Result<()> {
@@ -147,6 +76,9 @@ impl Journal {
 
     /// Hands the lines to the operating system, where they outlive the process.
     pub(super) fn flush(&mut self) -> Result<()> {
+        if !self.unwritten.is_empty() {
+            self.lock.check()?;
+        }
         let result = match self.failed {
             true => Err(io::Error::other("an earlier write failed")),
             false => self.file.write_all(&self.unwritten),
@@ -157,67 +89,119 @@ impl Journal {
         result.map_err(Error::file("write", &self.path))
     }
 
-    /// Puts the lines on the disk, where they outlive a power cut.
+    /// Puts the lines on the disk, where they outlive a power cut. Even with none, it fails if another
+    /// process has taken the checkpoint.
     pub(super) fn sync(&mut self) -> Result<()> {
         self.flush()?;
         if std::mem::take(&mut self.unsynced) {
             self.file.sync_data().map_err(Error::file("write", &self.path))?;
         }
-        Ok(())
+        self.lock.check()
     }
+}
+
+fn open_to_append(path: &Path) -> Result<File> {
+    let file = OpenOptions::new().read(true).append(true).create(true).open(path);
+    file.map_err(Error::file("open", path))
+}
+
+/// Cuts a file down to these parts, which ascend and do not touch.
+fn keep_only(parts: &[Range<u64>], mut file: &File, path: &Path, lock: &Lock) -> Result<()> {
+    let failure = Error::file("repair", path);
+    if parts.iter().all(|part| part.start == 0) {
+        let length = parts.first().map_or(0, |part| part.end);
+        lock.check()?;
+        // Windows cannot shorten a file that is opened for appending.
+        let file = OpenOptions::new().write(true).open(path);
+        return file.and_then(|file| file.set_len(length)).map_err(failure);
+    }
+    let mut draft = Draft::open(path).map_err(&failure)?;
+    for part in parts {
+        file.seek(SeekFrom::Start(part.start)).map_err(&failure)?;
+        io::copy(&mut file.take(part.end - part.start), draft.file()).map_err(&failure)?;
+    }
+    lock.check()?;
+    draft.commit().map_err(failure)
 }
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
 
-    fn lines_in(path: &Path) -> Result<Vec<String>> {
-        let mut lines = Vec::new();
-        Journal::open(path.to_owned(), |text, _| {
-            lines.push(text.to_owned());
-            Some(())
-        })?;
-        Ok(lines)
+    const TEXTS: [&str; 4] = [r#"{"a":1}"#, r#"{"b":22}"#, r#"{"c":333}"#, r#"{"d":4}"#];
+
+    fn whole() -> Vec<u8> {
+        TEXTS.map(String::from).map(seal).concat().into_bytes()
     }
 
-    #[test]
-    fn a_streamed_line_is_sealed_like_any_other() {
+    /// The lines that are kept of a file with these bytes, and the warning. They must be where the
+    /// journal says, and a line that is appended must follow them.
+    fn kept_of(bytes: &[u8]) -> (Vec<String>, Option<String>) {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("snapshot");
-        for count in [BUFFER_BYTES, 3, 0] {
-            let value = Vec::from_iter(0..count);
-            write_sealed(&path, &value).unwrap();
-            let whole = seal(serde_json::to_string(&value).unwrap());
-            assert!(std::fs::read_to_string(&path).unwrap() == whole, "{count} numbers");
-        }
+        let (path, lock) = (folder.path().join("journal"), Lock::new(folder.path(), |_| Ok(())));
+        let (lock, mut places) = (lock.unwrap(), Vec::new());
+        lock.leave_token().unwrap();
+        std::fs::write(&path, bytes).unwrap();
+        let (mut journal, loss) = Journal::open(path.clone(), lock.into(), |_, place| {
+            places.push(place);
+            Ok(true)
+        })
+        .unwrap();
+        journal.append("next".into()).unwrap();
+        journal.flush().unwrap();
+        let texts = places.into_iter().map(|place| journal.read(place).unwrap()).collect_vec();
+        let expected: String = texts.iter().cloned().chain(["next".into()]).map(seal).collect();
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), expected);
+        (texts, loss.warning(&path))
+    }
+
+    /// The lines of which no byte differs from the whole file's.
+    fn untouched(bytes: &[u8]) -> Vec<&'static str> {
+        let mut rest = bytes;
+        let is_untouched = |text: &&str| {
+            let line = seal(text.to_string());
+            rest.split_off(..line.len().min(rest.len())) == Some(line.as_bytes())
+        };
+        TEXTS.into_iter().filter(is_untouched).collect()
     }
 
     #[test]
     fn every_truncation_keeps_the_whole_lines_before_it() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("journal");
-        let texts = ["first", "second", "third"];
-        let whole = texts.map(String::from).map(seal).concat();
-        for length in 0..=whole.len() {
-            std::fs::write(&path, &whole[..length]).unwrap();
-            let kept = whole[..length].matches('\n').count();
-            let mut journal = Journal::open(path.clone(), |_, _| Some(())).unwrap();
-            journal.append("next".into()).unwrap();
-            journal.sync().unwrap();
-            assert_eq!(lines_in(&path).unwrap(), [&texts[..kept], &["next"]].concat());
+        for length in 0..=whole().len() {
+            let (kept, warning) = kept_of(&whole()[..length]);
+            assert!(kept == untouched(&whole()[..length]) && warning.is_none(), "{length}");
         }
     }
 
     #[test]
-    fn every_flipped_bit_before_the_last_line_feed_is_damage() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("journal");
-        let whole = ["first", "second"].map(String::from).map(seal).concat().into_bytes();
-        for bit in 0..8 * (whole.len() - 1) {
-            let mut bytes = whole.clone();
-            bytes[bit / 8] ^= 1 << (bit % 8);
-            std::fs::write(&path, bytes).unwrap();
-            assert!(lines_in(&path).is_err(), "bit {bit}");
+    fn a_flipped_bit_costs_its_own_line_and_no_other() {
+        for place in 0..whole().len() - 1 {
+            let mut bytes = whole();
+            bytes[place] ^= 1 << (place % 8);
+            let (kept, warning) = kept_of(&bytes);
+            assert_eq!(kept, untouched(&bytes));
+            assert!(warning.unwrap().contains("1 line(s)"), "byte {place}");
+        }
+    }
+
+    #[test]
+    fn a_block_of_zeros_costs_the_lines_that_it_touches() {
+        for start in 0..=whole().len() - 20 {
+            let mut bytes = whole();
+            bytes[start..start + 20].fill(0);
+            let (kept, warning) = kept_of(&bytes);
+            assert!(kept == untouched(&bytes) && warning.is_some(), "{start}");
+        }
+    }
+
+    #[test]
+    fn a_line_inside_another_is_kept_alone() {
+        let [outer, inner] = [TEXTS[0], TEXTS[1]].map(String::from).map(seal);
+        for cut in 1..outer.len() - 1 {
+            let mixed = [&outer[..cut], &inner, &outer[cut..]].concat();
+            assert_eq!(kept_of(mixed.as_bytes()).0, [TEXTS[1]]);
         }
     }
 }

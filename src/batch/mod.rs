@@ -5,6 +5,9 @@ mod archive;
 mod checkpoint;
 mod context;
 mod journal;
+mod line;
+mod lock;
+mod pages;
 mod progress;
 mod runner;
 mod stop;
@@ -19,7 +22,7 @@ use crate::error::Result;
 pub(crate) use archive::Archive;
 pub(crate) use checkpoint::Saved;
 #[cfg(feature = "cli")]
-pub(crate) use checkpoint::is_checkpoint_file;
+pub(crate) use checkpoint::{UNFINISHED, is_checkpoint_file};
 pub(crate) use context::Context;
 pub(crate) use runner::Batch;
 

@@ -1,18 +1,14 @@
-//! The flags of the commands that keep a checkpoint, and what is said when one of them stops.
+//! The flags of the commands that keep a checkpoint.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 
-use super::{Common, destination, progress, quantity, tell};
+use super::{Common, destination, quantity};
 use crate::control::Shard;
-use crate::reports::Status;
 use crate::table::{Kind, Output, Writer};
 use crate::{Control, Result};
-
-/// Reading more finished units than this would keep a stopped run from ending soon.
-const SUMMARISED_BYTES: u64 = 100_000_000;
 
 /// Flags of the commands that can run all night.
 #[derive(Args)]
@@ -38,12 +34,11 @@ impl LongRun {
     }
 
     pub(super) fn control(&self, common: &Common) -> Result<Control> {
-        common.saved_in.get_or_init(|| self.checkpoint.clone());
         let control = self.time_limit.into_iter().fold(common.control()?, Control::time_limit);
-        Ok(self
-            .checkpoint
-            .iter()
-            .fold(control, |control, folder| control.checkpoint(folder, self.checkpoint_every)))
+        let saving = |control: Control, folder| control.checkpoint(folder, self.checkpoint_every);
+        let control = self.checkpoint.iter().fold(control, saving);
+        common.long_run.get_or_init(|| control.clone());
+        Ok(control)
     }
 }
 
@@ -86,32 +81,5 @@ impl ShardedRun {
         }
         let style = common.style_for(&output);
         Ok((Writer::for_shard(output, &style, shard, command)?, control))
-    }
-}
-
-impl Common {
-    /// What to tell a user whose run stops early.
-    pub(super) fn advice(&self) -> Option<String> {
-        Some(match self.saved_in.get()? {
-            Some(folder) => format!(
-                "the work is saved in {}: run the same command again to continue",
-                folder.display()
-            ),
-            None => "nothing was saved: --checkpoint DIR lets a run continue".to_owned(),
-        })
-    }
-
-    /// Says what a stopped run has found, or with no checkpoint how far it got.
-    pub(super) fn summarise_stop(&self) {
-        let size = |folder: &Path| folder.join("units").metadata().map_or(0, |file| file.len());
-        let summary = match self.saved_in.get().filter(|_| !self.quiet) {
-            None => return,
-            Some(None) => progress::reached().map(|part| format!("done: {part}")),
-            Some(Some(folder)) if size(folder) > SUMMARISED_BYTES => {
-                Some(format!("`mexhunt status {}` says what it holds", folder.display()))
-            }
-            Some(Some(folder)) => Status::read(folder).ok().map(|status| status.to_string()),
-        };
-        summary.iter().flat_map(|text| text.lines()).for_each(tell);
     }
 }

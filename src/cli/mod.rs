@@ -20,6 +20,7 @@ mod show;
 mod signals;
 mod solution;
 mod status;
+mod stop;
 mod style;
 mod verify;
 
@@ -51,7 +52,8 @@ Examples:
 
 A RANGE is 7, 1..18 or 3,5,9..12. A count is 50000000, 50_000_000, 50M, 5e7 or 2^26.
 
-Exit status: 0 done, 1 a difference or a false row, 2 bad input, 3 stopped early, 101 a bug."
+Exit status: 0 done, 1 a difference or a false row, 2 bad input, 3 stopped early, 101 a bug.
+After Ctrl-C it saves, and then ends by that signal."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -125,36 +127,28 @@ pub fn main() -> ExitCode {
         Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             error.exit()
         }
-        Err(error) => return fail(&Error::Invalid(one_line(&error)), None).into(),
+        Err(error) => return fail(&Error::Invalid(one_line(&error))).into(),
     };
-    match command.run(&common) {
-        Ok(ending) => (ending as u8).into(),
-        Err(error) => {
-            let status = fail(&error, common.advice().as_ref());
-            if status == Ending::Stopped as u8 {
-                common.summarise_stop();
-            }
-            status.into()
+    let has_memory_flag = !matches!(command, Command::Nim(_));
+    let status = match command.run(&common) {
+        Ok(ending) => ending as u8,
+        Err(error @ (Error::Cancelled | Error::TimeLimit | Error::OutOfMemory(_))) => {
+            stop::report(&error, &common, has_memory_flag);
+            Ending::Stopped as u8
         }
-    }
+        Err(error) => fail(&error),
+    };
+    signals::end_if_interrupted();
+    status.into()
 }
 
-/// Says why a command ended early, and gives its exit status. `advice` is for one that was stopped.
-fn fail(error: &Error, advice: Option<&String>) -> u8 {
-    let cause = match error {
-        Error::ClosedPipe => return 0,
-        Error::Invalid(_) | Error::Internal(_) => {
-            tell(format_args!("error: {error}"));
-            return if matches!(error, Error::Internal(_)) { BUG } else { 2 };
-        }
-        Error::Cancelled => "stopped by a signal".to_owned(),
-        Error::TimeLimit => error.to_string(),
-        Error::OutOfMemory(_) => {
-            format!("{error}, so it needs a larger --memory, or a larger machine")
-        }
-    };
-    tell([&cause].into_iter().chain(advice).format("; "));
-    Ending::Stopped as u8
+/// Says why a command failed, and gives its exit status.
+fn fail(error: &Error) -> u8 {
+    if *error == Error::ClosedPipe {
+        return 0;
+    }
+    tell(format_args!("error: {error}"));
+    if matches!(error, Error::Internal(_)) { BUG } else { 2 }
 }
 
 /// Ends a command whose report lacks some rows: it prints all the causes, and fails with the last.
@@ -184,12 +178,7 @@ mod tests {
 
     #[test]
     fn a_bug_has_a_status_of_its_own() {
-        let errors = [
-            Error::ClosedPipe,
-            Error::invalid("bad"),
-            Error::TimeLimit,
-            Error::Internal("unit".into()),
-        ];
-        assert_eq!(errors.map(|error| fail(&error, None)), [0, 2, 3, 101]);
+        let errors = [Error::ClosedPipe, Error::invalid("bad"), Error::Internal("unit".into())];
+        assert_eq!(errors.map(|error| fail(&error)), [0, 2, 101]);
     }
 }

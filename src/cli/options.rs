@@ -35,9 +35,9 @@ pub(super) struct Common {
     #[command(flatten)]
     view: ViewFlags,
 
-    /// Set by a command that can keep a checkpoint, to its folder if it has one.
+    /// Set by a command that can keep a checkpoint, to the control of its work.
     #[arg(skip)]
-    pub(super) saved_in: OnceLock<Option<PathBuf>>,
+    pub(super) long_run: OnceLock<Control>,
 }
 
 impl Common {

@@ -1,21 +1,36 @@
 //! The signals that ask a run to save its work and stop.
 
 use std::ffi::c_int;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::*;
 
 use crate::{Error, Result};
 
+/// Whether Ctrl-C has been caught.
+static IS_INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
 /// A flag that the signals raise from now on, where they would have ended the process.
 pub(super) fn catch() -> Result<Arc<AtomicBool>> {
     let flag = Arc::<AtomicBool>::default();
-    for signal in [SIGINT, SIGTERM].into_iter().chain(warnings()) {
+    let stops = [SIGINT, SIGTERM].into_iter().chain(warnings()).map(|signal| (signal, &flag));
+    for (signal, flag) in [(SIGINT, &*IS_INTERRUPTED)].into_iter().chain(stops) {
         signal_hook::flag::register(signal, flag.clone())
             .map_err(|cause| Error::Invalid(format!("cannot catch signals: {cause}")))?;
     }
     Ok(flag)
+}
+
+/// Ends the process by SIGINT, if that was caught. A shell goes on with its loop or its script after a
+/// command that exits with any status, and stops only if the signal itself ended the command.
+pub(super) fn end_if_interrupted() {
+    // The first process of a container cannot be ended by a signal of its own.
+    if cfg!(unix) && IS_INTERRUPTED.load(SeqCst) && std::process::id() != 1 {
+        let _ = std::io::stdout().flush();
+        let _ = signal_hook::low_level::emulate_default_handler(SIGINT);
+    }
 }
 
 /// What a closed terminal sends, and what schedulers send before they kill a job. Under `nohup` the

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Common;
+use super::{Common, tell};
 use crate::Result;
 use crate::reports::Status;
 use crate::table::Output;
@@ -22,6 +22,7 @@ impl Args {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let rows = common.out.is_some().then(|| common.output()).transpose()?;
         let status = Status::read(&self.folder)?;
+        status.warnings().for_each(|warning| tell(format_args!("warning: {warning}")));
         let summary = status.to_string();
         // If the rows go to a stream, that may be stdout.
         let shares_stdout = rows.as_ref().is_some_and(|output| output.file().is_none());

@@ -34,6 +34,7 @@ pub(crate) use {heap::count_statuses, octal::describe_solution};
 pub struct Status {
     question: String,
     account: Account,
+    warnings: Vec<String>,
 }
 
 /// What one subject makes of its checkpoint.
@@ -63,13 +64,19 @@ impl Status {
             _ => Err(archive.unknown(&archive.question)),
         }?;
         let shard = archive.shard.map_or_else(String::new, |shard| format!(" --shard {shard}"));
-        Ok(Self { question: archive.question + &shard, account })
+        let warnings = archive.warnings.into_inner().into_iter().collect();
+        Ok(Self { question: archive.question + &shard, account, warnings })
+    }
+
+    /// What the checkpoint has lost to damage. None of that is counted, and a run does it again.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(String::as_str)
     }
 
     /// The same for a hunt that has just ended, with or without a checkpoint.
     #[cfg(feature = "cli")]
     pub(crate) fn of_hunt(question: String, haul: crate::octal::Haul) -> Self {
-        Self { question, account: octal::haul(Some(haul)) }
+        Self { question, account: octal::haul(Some(haul)), warnings: Vec::new() }
     }
 
     /// The rows that were found so far. Each is exact, and a file of them has the extra column `partial`.
