@@ -18,8 +18,8 @@ type Listener = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// How long work is run. Apart from [`shard`](Self::shard), none of it changes an answer.
 ///
-/// The default uses all cores, has no limits, saves nothing and prints nothing. The library
-/// installs no signal handler, and never touches the terminal.
+/// The default uses all cores and the memory that the process may have, has no time limit, saves
+/// nothing and prints nothing. The library installs no signal handler, and never touches the terminal.
 ///
 /// ```
 /// use std::sync::Arc;
@@ -91,7 +91,8 @@ impl Control {
         Self { threads: threads.max(1), ..self }
     }
 
-    /// Keeps at most this many bytes of nim-values, for all the games that run at once.
+    /// Keeps at most this many bytes of nim-values, for all the games that run at once. The limits of
+    /// the process hold in any case.
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: bytes, ..self }
     }

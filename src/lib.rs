@@ -121,6 +121,7 @@ mod draft;
 mod error;
 #[cfg(feature = "reports")]
 mod kinds;
+mod memory;
 #[cfg(feature = "reports")]
 mod number;
 #[cfg(feature = "reports")]

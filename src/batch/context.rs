@@ -1,7 +1,7 @@
 //! What a running unit may ask of the batch around it.
 
 use std::cell::{Cell, RefCell};
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -24,13 +24,24 @@ pub(crate) struct Context<'a> {
     /// The part of the weight that the meter has been told about.
     counted: Cell<f64>,
     last_saved: Cell<Instant>,
+    /// The labels of the snapshots that go once the unit's outcome is saved.
+    obsolete: RefCell<Vec<String>>,
 }
 
 impl<'a> Context<'a> {
     pub(super) fn new(batch: &'a Batch<'a>, meter: &'a Meter, label: &str, weight: f64) -> Self {
         let (counted, last_saved) = (Cell::new(0.0), Cell::new(Instant::now()));
         let (label, pages) = (RefCell::new(label.to_owned()), RefCell::default());
-        Self { batch, meter, label, pages, weight, counted, last_saved }
+        Self {
+            batch,
+            meter,
+            label,
+            pages,
+            weight,
+            counted,
+            last_saved,
+            obsolete: RefCell::default(),
+        }
     }
 
     /// Rises when the unit must end.
@@ -54,13 +65,19 @@ impl<'a> Context<'a> {
 
     /// The threads that this unit may use now: more than one when others have run out of work.
     pub(crate) fn threads(&self) -> usize {
-        (self.batch.control.threads / self.meter.unfinished().max(1)).max(1)
+        (self.batch.threads() / self.meter.unfinished().max(1)).max(1)
     }
 
     /// The bytes that this unit may use now: its share, among those that are running.
     pub(crate) fn memory(&self) -> u64 {
-        let Control { memory, threads, .. } = *self.batch.control;
-        memory / self.meter.unfinished().clamp(1, threads) as u64
+        let running = self.meter.unfinished().clamp(1, self.batch.threads());
+        self.batch.memory.load(Relaxed) / running as u64
+    }
+
+    /// The share that it has however many are running.
+    #[cfg(feature = "reports")]
+    pub(crate) fn least_memory(&self) -> u64 {
+        self.batch.memory.load(Relaxed) / self.batch.threads() as u64
     }
 
     /// Reports that the unit is this far along, from 0 to 1.
@@ -86,7 +103,17 @@ impl<'a> Context<'a> {
             .map_or(Ok(None), |store| store.snapshot(&self.label.borrow()))
     }
 
-    /// Removes the unit's snapshot and its pages, which have been found wrong.
+    /// Has the unit's snapshot removed, but only when the outcome that replaces it is on the disk.
+    #[cfg(feature = "reports")]
+    pub(crate) fn discard_snapshot_when_done(&self) {
+        self.obsolete.borrow_mut().push(self.label.borrow().clone());
+    }
+
+    pub(super) fn obsolete(&self) -> Vec<String> {
+        self.obsolete.take()
+    }
+
+    /// Removes the unit's snapshot and its pages. Outcomes that were recorded reach the disk first.
     pub(crate) fn discard_snapshot(&self) -> Result<()> {
         self.pages.take();
         self.batch.checkpoint.iter().try_for_each(|store| store.discard(&self.label.borrow()))

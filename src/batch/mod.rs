@@ -58,6 +58,11 @@ pub(crate) trait Job: Sync {
         true
     }
 
+    /// How many of the bytes for nim-values the job keeps outside its running units.
+    fn shared_memory(&self, _bytes: u64) -> u64 {
+        0
+    }
+
     /// The unit's rough cost, for the estimate of the time left.
     fn weight(&self, _unit: &Self::Unit) -> f64 {
         1.0

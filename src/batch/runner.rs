@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,7 @@ use super::stop::Stop;
 use super::{Context, Job};
 use crate::control::{Control, Shard};
 use crate::error::{Error, Result};
+use crate::memory;
 
 /// How often progress is reported, and the clock and the caller's flag are looked at.
 const TICK: Duration = Duration::from_millis(100);
@@ -27,16 +28,23 @@ pub(crate) struct Batch<'a> {
     pub(super) checkpoint: Option<Checkpoint>,
     shard: Shard,
     pool: rayon::ThreadPool,
+    /// The bytes that the work will need besides its units' values, and has not yet taken.
+    set_aside: u64,
+    /// The bytes for the values of the job that is running.
+    pub(super) memory: AtomicU64,
 }
 
 impl<'c> Batch<'c> {
     /// Starts the clock, for work that keeps no checkpoint and is never split.
     pub(crate) fn plain(control: &'c Control) -> Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(control.threads).build();
+        let threads = memory::most_threads(control.threads);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool =
             pool.map_err(|cause| Error::Invalid(format!("cannot start threads: {cause}")))?;
-        let shard = Shard::WHOLE;
-        Ok(Self { control, stop: Stop::new(control), checkpoint: None, shard, pool })
+        // Once the threads have started, what they take is no longer counted as available.
+        pool.broadcast(|_| ());
+        let (stop, shard, memory) = (Stop::new(control), Shard::WHOLE, AtomicU64::default());
+        Ok(Self { control, stop, checkpoint: None, shard, pool, set_aside: 0, memory })
     }
 
     /// For work that takes the control's checkpoint, if it has one.
@@ -59,6 +67,22 @@ impl<'c> Batch<'c> {
     pub(crate) fn of_own_shard(control: &'c Control, question: &str) -> Result<Self> {
         let shard = control.shard.map_or_else(String::new, |shard| format!(" --shard {shard}"));
         Self::saving(control, &format!("{question}{shard}"))
+    }
+
+    /// Keeps some memory from the units, for results that pile up as they run.
+    pub(crate) fn set_aside(&mut self, bytes: u64, what: impl std::fmt::Display) -> Result<()> {
+        self.set_aside += bytes;
+        memory::require(self.set_aside, what)
+    }
+
+    /// Fewer than were asked for, if the memory would not hold them.
+    pub(crate) fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// The bytes of nim-values that the units of a job may keep, if it starts now.
+    pub(crate) fn memory_for_values(&self) -> u64 {
+        memory::for_values(self.threads(), self.set_aside).min(self.control.memory)
     }
 
     pub(crate) fn shards(&self) -> usize {
@@ -98,7 +122,8 @@ impl<'c> Batch<'c> {
         job: &J,
         deliver: impl FnMut(J::Unit, J::Outcome) -> Result<()>,
     ) -> Result<()> {
-        let meter = Meter::default();
+        let (meter, memory) = (Meter::default(), self.memory_for_values());
+        self.memory.store(memory - job.shared_memory(memory), Relaxed);
         let total = job.total_weight() / self.shards() as f64;
         let mut reporter = Reporter::new(self.control, &meter, title, total);
         // The scope waits for the workers, which save their snapshots as they stop.
@@ -135,7 +160,7 @@ impl<'c> Batch<'c> {
         let mut failure = None;
         let mut running = 0usize;
         loop {
-            while slots.len() < J::WINDOW.max(2 * self.control.threads) && !self.stop.is_raised() {
+            while slots.len() < J::WINDOW.max(2 * self.threads()) && !self.stop.is_raised() {
                 let Some(unit) = units.next() else { break };
                 if !job.is_needed(&unit) {
                     continue;
@@ -211,6 +236,7 @@ impl<'c> Batch<'c> {
         context.reached(1.0);
         if let Some(store) = self.checkpoint.as_ref().filter(|_| job.is_final(&outcome)) {
             store.record(label, &outcome)?;
+            context.obsolete().iter().try_for_each(|label| store.discard(label))?;
         }
         Ok(outcome)
     }

@@ -59,8 +59,8 @@ impl Args {
     pub(super) fn run(self, common: &Common) -> Result<Ending> {
         let output = common.output_sparing([&self.old, &self.new])?;
         // This thread is one of the pool's, so that no more run than were asked for.
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(common.plain_control().threads.min(2));
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(crate::memory::most_threads(common.plain_control().threads.min(2)));
         pool.use_current_thread().build_global().map_err(Error::invalid)?;
         let (old, new) = Report::read_pair(&self.old, &self.new, &self.hints.hints())?;
         let (old, new) = (warned(old), warned(new));

@@ -1,5 +1,7 @@
 //! The command line: arguments in, rows out, and no mathematics.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 mod destination;
 mod diff;
 mod heap;
@@ -127,6 +129,9 @@ pub fn main() -> ExitCode {
         }
         Err(error) => return fail(&Error::Invalid(one_line(&error)), None).into(),
     };
+    common.memory.into_iter().for_each(crate::memory::limit_process);
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    allocator::restart_if_memory_is_scarce();
     match command.run(&common) {
         Ok(ending) => (ending as u8).into(),
         Err(error) => {

@@ -28,6 +28,10 @@ pub(super) struct Common {
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
+    /// Keep the process within this much memory [default: what it may have]
+    #[arg(long, global = true, value_name = "BYTES", value_parser = super::quantity::bytes)]
+    pub(super) memory: Option<u64>,
+
     /// Print no progress and no summary
     #[arg(short, long, global = true)]
     pub(super) quiet: bool,

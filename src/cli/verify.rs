@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::input::{HintFlags, warned};
 use super::long_run::ShardedRun;
-use super::{Common, Ending, destination, quantity};
+use super::{Common, Ending, destination};
 use crate::reports::Report;
 use crate::verify::NO_BUDGET;
 use crate::{Error, Result, number};
@@ -34,10 +34,6 @@ pub(super) struct Args {
     #[arg(long, value_name = "STEPS", value_parser = number::count)]
     budget: Option<u64>,
 
-    /// Keep no more nim-values than this, for all the threads together
-    #[arg(long, value_name = "BYTES", default_value = "8G", value_parser = quantity::bytes)]
-    memory: u64,
-
     #[command(flatten)]
     hints: HintFlags,
     #[command(flatten)]
@@ -50,7 +46,7 @@ impl Args {
         destination::spare(&output, &self.file)?;
         let report = warned(Report::read(&self.file, &self.hints.hints())?);
         let budget = self.budget.unwrap_or(if self.strict { NO_BUDGET } else { BUDGET });
-        let control = self.long.control(common)?.memory(self.memory);
+        let control = self.long.control(common)?;
         let audit = report.audit(budget, self.strict, &control)?;
         // The verdict stands even if nobody reads to the end.
         match output.put(audit.to_string()).and_then(|()| output.commit()) {

@@ -18,6 +18,7 @@ use crate::Error;
 const STEPS: usize = 1 << 28;
 const BYTES: usize = 1 << 28;
 const STEPS_PER_POLL: usize = 1 << 20;
+const BYTES_PER_POLL: usize = 1 << 18;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Decision {
@@ -34,8 +35,9 @@ pub(super) enum Halt {
 
 pub(super) struct Budget<'a> {
     steps: usize,
-    bytes: usize,
-    poll: &'a dyn Fn() -> crate::Result<()>,
+    held: usize,
+    /// Is told the bytes that are held, and may end the work.
+    poll: &'a dyn Fn(usize) -> crate::Result<()>,
 }
 
 impl Budget<'_> {
@@ -45,25 +47,31 @@ impl Budget<'_> {
         self.steps = self.steps.checked_sub(steps).ok_or(Halt::GaveUp)?;
         match self.steps / STEPS_PER_POLL == polls {
             true => Ok(()),
-            false => (self.poll)().map_err(Halt::Interrupted),
+            false => (self.poll)(self.held).map_err(Halt::Interrupted),
         }
     }
 
     #[inline]
     pub(super) fn hold(&mut self, bytes: usize) -> Result<(), Halt> {
-        self.bytes = self.bytes.checked_sub(bytes).ok_or(Halt::GaveUp)?;
-        Ok(())
+        let polls = self.held / BYTES_PER_POLL;
+        self.held =
+            self.held.checked_add(bytes).filter(|&held| held <= BYTES).ok_or(Halt::GaveUp)?;
+        match self.held / BYTES_PER_POLL == polls {
+            true => Ok(()),
+            false => (self.poll)(self.held).map_err(Halt::Interrupted),
+        }
     }
 }
 
-/// `known` has the values of at least one cycle, and the saltus is positive. `poll` may end the work.
+/// `known` has the values of at least one cycle, and the saltus is positive. `poll` is told the bytes
+/// that are held, and may end the work.
 pub(super) fn decide(
     game: &Game,
     pattern: Pattern,
     known: &[u64],
-    poll: &dyn Fn() -> crate::Result<()>,
+    poll: &dyn Fn(usize) -> crate::Result<()>,
 ) -> crate::Result<Decision> {
-    let budget = &mut Budget { steps: STEPS, bytes: BYTES, poll };
+    let budget = &mut Budget { steps: STEPS, held: 0, poll };
     match Shapes::new(game, pattern, known, budget).and_then(|shapes| explore(&shapes, budget)) {
         Ok(decision) => Ok(decision),
         Err(Halt::GaveUp) => Ok(Decision::Unknown),

@@ -7,9 +7,12 @@ use super::finding::{Finding, Outlook};
 use super::{Game, Pattern, Status};
 use crate::batch::{Batch, Context, Job, Saved};
 use crate::octal::spelling::describe;
-use crate::{Control, Error, Result};
+use crate::{Control, Error, Result, memory};
 
 const MOST_DIGITS: u32 = 5;
+/// About what a census keeps for each game, and for its entry.
+const BYTES_PER_GAME: u64 = 150;
+const BYTES_PER_ENTRY: u64 = 450;
 
 /// A search for the patterns of many games, each up to one bound or to its proof.
 #[derive(Clone, Debug)]
@@ -59,7 +62,9 @@ impl Census {
             return Err(Error::Invalid(format!("a census has 1 to {MOST_DIGITS} digits")));
         }
         let code = |number: u32| format!("0.{number:0width$X}", width = digits as usize).parse();
-        let games = (0..16u32.pow(digits)).map(code).try_collect()?;
+        let count = 16u32.pow(digits);
+        memory::require(BYTES_PER_GAME * u64::from(count), format_args!("{count} codes"))?;
+        let games = (0..count).map(code).try_collect()?;
         Ok(Self { games, digits: Some(digits), max_heap })
     }
 
@@ -72,15 +77,14 @@ impl Census {
     pub fn run(&self, control: &Control) -> Result<Findings> {
         let mut findings = Findings::default();
         let title = format!("games to heap {}", self.max_heap);
-        Batch::sharded(control, &self.question())?.run(
-            &title,
-            &Work(self),
-            |number, outcome| {
-                findings.omissions.extend(outcome.limit.clone());
-                findings.numbered.extend(outcome.entry(&self.games[number]).map(|it| (number, it)));
-                Ok(())
-            },
-        )?;
+        let mut batch = Batch::sharded(control, &self.question())?;
+        let rows = self.games.len() / batch.shards();
+        batch.set_aside(BYTES_PER_ENTRY * rows as u64, format_args!("the rows of {rows} games"))?;
+        batch.run(&title, &Work(self), |number, outcome| {
+            findings.omissions.extend(outcome.limit.clone());
+            findings.numbered.extend(outcome.entry(&self.games[number]).map(|it| (number, it)));
+            Ok(())
+        })?;
         Ok(findings)
     }
 

@@ -64,8 +64,9 @@ impl Engine {
         }
     }
 
+    /// The values count twice, since their vector doubles, and a search for a pattern copies them.
     pub(super) fn bytes(&self) -> usize {
-        size_of::<u64>() * self.values.capacity()
+        2 * size_of::<u64>() * self.values.capacity()
             + if let Method::Code(options) = &self.method { options.sums.bytes() } else { 0 }
     }
 }

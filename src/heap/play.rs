@@ -111,6 +111,7 @@ fn solve(game: &Game, largest: u64, max_heap: Option<u64>, context: &Context) ->
         if last >= context.memory() / size_of::<u64>() as u64 {
             return Err(game.out_of_memory(last));
         }
+        sequence.values.reserve_exact(last as usize + 1);
         stream_within(context, game, 0..=last, &mut |_, values| {
             sequence.values.extend(values);
             Ok(())

@@ -106,7 +106,11 @@ impl Prover<'_> {
             (Rule::Code { .. }, _) if saltus == 0 => held_to(pattern.proof_heap(self.game)),
             (Rule::Code { .. }, Some((asked, decision))) if asked == pattern => decision,
             (Rule::Code { .. }, _) => {
-                let decision = decide(self.game, pattern, values, &|| context.poll())?;
+                let poll = |bytes: usize| match 2 * bytes as u64 > context.memory() {
+                    true => Err(self.game.out_of_memory(values.len() as u64 - 1)),
+                    false => context.poll(),
+                };
+                let decision = decide(self.game, pattern, values, &poll)?;
                 self.decided.insert((pattern, decision)).1
             }
             _ => Decision::Unknown,

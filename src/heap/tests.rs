@@ -164,7 +164,7 @@ fn patterns_that_fail_late_are_never_proved() {
         let (game, pattern) = (game(name), Pattern { period, saltus, preperiod });
         let values = computed(&game, vec![0], failure);
         assert_eq!(first_exception(&values, pattern), Some(failure), "{name}");
-        let decision = decide(&game, pattern, &values[..failure], &|| Ok(())).unwrap();
+        let decision = decide(&game, pattern, &values[..failure], &|_| Ok(())).unwrap();
         assert!(matches!(decision, Decision::FailsBy(heap) if heap >= failure as u64), "{name}");
     }
     let statuses = [1928, 1929].map(|max_heap| entry(&game("0.F6"), max_heap).status);

@@ -94,8 +94,10 @@ impl Survey {
         control: &Control,
         mut visit: impl FnMut(&[u64]) -> Result<()>,
     ) -> Result<()> {
-        self.run(control, self.listed, |_, Found { mut representatives, .. }| {
+        self.run(control, self.listed, |question, Found { mut representatives, counts }| {
             representatives.retain(|period| self.ends_well(period));
+            let count = if self.up_to_symmetry { 0 } else { self.listed.periods(&counts) };
+            require_memory(question, count)?;
             let mut periods = match self.up_to_symmetry {
                 true => representatives,
                 false => representatives.iter().flat_map(|period| orbit(period)).collect(),
@@ -148,7 +150,7 @@ impl Survey {
                 Ok(left > 0)
             };
             let sample = Sample::new((self.search, FIRST_BUDGET), &units, &is_needed, &mut take);
-            if !sample.take_enough(&batch, &title(question), control.threads)? {
+            if !sample.take_enough(&batch, &title(question), batch.threads())? {
                 visit(question, None)?;
             }
         }
@@ -189,6 +191,10 @@ impl Survey {
                 batch.run(&(title(question) + which), &job, |_, found| {
                     let Found { counts, representatives } = found.unwrap_or_default();
                     all.counts += counts;
+                    let kept = all.representatives.len();
+                    if kept + representatives.len() > all.representatives.capacity() {
+                        require_memory(question, 2 * kept as u64)?;
+                    }
                     all.representatives.extend(representatives);
                     Ok(())
                 })?;
@@ -202,6 +208,12 @@ impl Survey {
 /// A shard, or a checkpoint of version 0.1.0, must keep the units that it had there.
 pub(super) fn is_pooled(shard: Option<Shard>, was_begun_by_first_release: bool) -> bool {
     shard.is_none() && !was_begun_by_first_release
+}
+
+/// Refuses to hold so many more periods, unless they fit.
+fn require_memory(question: Question, periods: u64) -> Result<()> {
+    let each = (2 * size_of::<Vec<u64>>() + question.length() * size_of::<u64>()) as u64;
+    crate::memory::require(periods * each, format_args!("the periods of {}", title(question)))
 }
 
 fn title(question: Question) -> String {

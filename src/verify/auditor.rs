@@ -21,6 +21,8 @@ use crate::table::Table;
 pub(crate) const NO_BUDGET: u64 = u64::MAX;
 /// A first glance at every game gets this fraction of the budget.
 const GLANCE: u64 = 4;
+/// About what is kept for each row until its verdict.
+const BYTES_PER_ROW: u64 = 200;
 
 /// An audit in the making.
 pub(crate) struct Auditor<'a> {
@@ -53,7 +55,8 @@ impl<'a> Auditor<'a> {
             ..Audit::default()
         };
         let shard = control.shard.unwrap_or(Shard::WHOLE);
-        let batch = Batch::of_own_shard(control, &question)?;
+        let mut batch = Batch::of_own_shard(control, &question)?;
+        batch.set_aside(BYTES_PER_ROW * rows as u64, format_args!("checking {rows} rows"))?;
         Ok(Self { audit, is_strict, table, batch, shard, dealt: 0 })
     }
 
@@ -240,13 +243,17 @@ impl Job for Wave<'_, '_> {
         self.errands[number].weight
     }
 
+    /// One that ran out of steps would do so again with the same allowance.
     fn reuse(&self, &number: &usize, saved: Saved<Outcome>) -> Option<Outcome> {
+        if saved.result.cut_at.is_some_and(|steps| steps != self.allowance.load(Relaxed)) {
+            return None;
+        }
         self.waiting().insert(number, saved.result.clone());
         Some(saved.result)
     }
 
     fn is_final(&self, outcome: &Outcome) -> bool {
-        outcome.cut_at.is_none() && outcome.gap.is_none()
+        outcome.gap.is_none() && (outcome.cut_at.is_none() || outcome.steps > 0)
     }
 
     fn run(&self, &number: &usize, context: &Context) -> Result<Outcome> {

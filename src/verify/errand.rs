@@ -18,7 +18,7 @@ pub(super) struct Errand<'a> {
 
 type Work<'a> = dyn Fn(&mut Desk) -> Result<()> + Sync + 'a;
 
-/// What a checkpoint keeps of an errand that no limit cut short.
+/// What a checkpoint keeps of an errand.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Outcome {
     /// By the place of each row in the table.
@@ -27,10 +27,10 @@ pub(super) struct Outcome {
     pub(super) orbits: Vec<Vec<u64>>,
     pub(super) steps: u64,
     /// Whether a step was refused, and the allowance at that time.
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) cut_at: Option<u64>,
     /// How many heaps of a game were computed, if the steps ran out.
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) heaps: Option<u64>,
     /// What else kept it from its end.
     #[serde(skip)]
@@ -77,6 +77,9 @@ impl Desk<'_> {
 pub(crate) fn count_held(archive: &Archive) -> Result<[usize; 3]> {
     let [mut errands, mut false_rows, mut confirmed] = [0; 3];
     archive.for_each_outcome(&mut |saved: Saved<Outcome>| {
+        if saved.result.cut_at.is_some() {
+            return Ok(());
+        }
         errands += 1;
         for (_, judgement) in saved.result.rows {
             false_rows += usize::from(matches!(judgement, Judgement::False(_)));

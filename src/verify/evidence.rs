@@ -52,8 +52,9 @@ impl Evidence {
         ranges: &[[u64; 2]],
         desk: &mut Desk,
     ) -> Result<Self> {
-        let control = desk.context.control();
-        let memory = control.memory / control.threads as u64;
+        // A save copies the values, and then spells them.
+        let copies = if desk.context.unsaved().is_some() { 4 } else { 1 };
+        let memory = desk.context.least_memory() / copies;
         let begin = |claim, bytes: u64| Self {
             inquiry: Inquiry::new(game, claim, bytes.try_into().unwrap_or(usize::MAX)),
             verdict: None,
@@ -62,7 +63,8 @@ impl Evidence {
         let bytes =
             if matches!(claim, Claim::Open { .. }) { memory } else { memory.min(FIRST_BYTES) };
         let mut evidence = Self::restore(game, claim, desk)?.unwrap_or_else(|| begin(claim, bytes));
-        let mut allowance = desk.allowance;
+        let mut allowance =
+            if evidence.inquiry.claim() == claim { desk.allowance } else { NO_BUDGET };
         loop {
             evidence.advance(desk, allowance)?;
             let steps = evidence.inquiry.steps();
@@ -86,7 +88,7 @@ impl Evidence {
                 desk.outcome.heaps = Some(evidence.inquiry.heaps_done());
             }
             Some(Verdict::Unsettled(why)) => desk.outcome.gap = Some(format!("{game}: {why}")),
-            Some(_) => desk.context.discard_snapshot()?,
+            Some(_) => desk.context.discard_snapshot_when_done(),
         }
         Ok(evidence)
     }
@@ -96,12 +98,17 @@ impl Evidence {
         let (context, claim) = (desk.context, self.inquiry.claim());
         let done = |inquiry: &Inquiry| inquiry.heaps_done() as f64 / inquiry.heaps_needed() as f64;
         context.resumed_at(done(&self.inquiry));
-        while self.verdict.is_none() && self.inquiry.steps() < allowance {
-            let is_stopped = context.poll().is_err();
-            if desk.allowance == NO_BUDGET && (is_stopped || context.snapshot_is_due()) {
+        let restored = self.inquiry.steps();
+        while self.verdict.is_none() {
+            let (is_stopped, is_spent) =
+                (context.poll().is_err(), self.inquiry.steps() >= allowance);
+            let is_due = is_stopped
+                || context.snapshot_is_due()
+                || is_spent && context.is_worth_a_snapshot();
+            if is_due && self.inquiry.steps() > restored {
                 context.save_snapshot(|| self.snapshot())?;
             }
-            if is_stopped {
+            if is_stopped || is_spent {
                 break;
             }
             let steps = STEPS_PER_POLL.min(allowance - self.inquiry.steps());
@@ -120,9 +127,8 @@ impl Evidence {
         Snapshot { period: self.claimed_period(), inquiry, seen: self.seen.clone() }
     }
 
-    /// With a budget, every run starts from heap 0, so that its verdicts depend on nothing else.
     fn restore(game: &Game, claim: Claim, desk: &Desk) -> Result<Option<Self>> {
-        let saved = if desk.allowance == NO_BUDGET { desk.context.snapshot()? } else { None };
+        let saved = desk.context.snapshot()?;
         let Some(Snapshot { period, inquiry, seen }) = saved.map(|saved| saved.result) else {
             return Ok(None);
         };

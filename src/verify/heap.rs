@@ -21,8 +21,7 @@ pub(super) fn within_means<T>(
     desk: &mut Desk,
     work: impl FnOnce(usize, &mut dyn FnMut(u64) -> bool) -> T,
 ) -> T {
-    let control = desk.context.control();
-    let bytes = (control.memory / control.threads as u64).try_into().unwrap_or(usize::MAX);
+    let bytes = desk.context.least_memory().try_into().unwrap_or(usize::MAX);
     work(bytes, &mut |steps| desk.spend(steps))
 }
 

@@ -21,7 +21,6 @@ Examples:
   mexhunt octal hunt --digits 4 --lead 0,4 --time-limit 8h --checkpoint saved --out tonight.csv
   mexhunt octal hunt --games results/octal/games-5.csv --time-limit 1h --out tonight.csv",
     mut_arg("time_limit", |arg| arg.required(true).help("Write the report after this long, such as 8h")),
-    mut_arg("memory", |arg| arg.help("Keep the values of all the games together within this")),
     mut_arg("lead", |arg| arg.requires("digits")),
 )]
 pub(in crate::cli) struct Hunt {

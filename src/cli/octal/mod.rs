@@ -12,7 +12,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::input::warned;
-use super::{Common, Ending, quantity};
+use super::{Common, Ending};
 use crate::kinds::Census;
 use crate::octal::Game;
 use crate::reports::Report;
@@ -58,10 +58,6 @@ impl Command {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub(super) struct EngineFlags {
-    /// Stop with status 3 rather than keep more values than this
-    #[arg(long, value_name = "BYTES", default_value = "8G", value_parser = quantity::bytes)]
-    memory: u64,
-
     /// The instructions to use: auto, portable, avx2, avx512 or neon; the results are the same
     #[arg(long, default_value = "auto", value_parser = backend)]
     kernel: Backend,
@@ -82,7 +78,7 @@ fn backend(name: &str) -> std::result::Result<Backend, String> {
 impl EngineFlags {
     pub(super) fn apply(&self, mut control: Control) -> Control {
         control.backend = self.kernel;
-        control.memory(self.memory)
+        control
     }
 }
 

@@ -24,6 +24,8 @@ pub(super) use roster::Roster;
 use roster::{Families, Grouping};
 
 const MOST_DIGITS: u32 = 8;
+/// About what a census keeps for each game until it ends.
+const BYTES_PER_GAME: u64 = 64;
 
 /// A search for the periods of many games, each up to one bound or to its proof.
 ///
@@ -112,7 +114,9 @@ impl Census {
 
     /// Takes the census. It keeps a checkpoint, which serves any bound, and takes shards.
     pub fn run(&self, control: &Control) -> Result<Findings> {
-        let batch = Batch::sharded(control, &self.question())?;
+        let (mut batch, games) = (Batch::sharded(control, &self.question())?, self.roster.len());
+        batch
+            .set_aside(BYTES_PER_GAME * games as u64, format_args!("the rows of {games} codes"))?;
         let is_old_shard = batch.shards() > 1 && batch.was_begun_by_first_release();
         let grouping = if is_old_shard { Grouping::ByClass } else { Grouping::ByGame };
         let families = batch.prepare(|| Families::new(&self.roster, grouping, &|| batch.poll()))?;

@@ -65,6 +65,7 @@ impl Ledger {
 pub(super) fn run_passes(census: &Census, families: &Families, batch: &Batch) -> Result<Ledger> {
     let games = census.roster.len();
     let mut ledger = Ledger { standings: vec![UNSETTLED; games], ..Ledger::default() };
+    ledger.findings.reserve_exact(games / batch.shards());
     let has_cheap_pass = census.max_heap >= CHEAP_PASS_FROM && games > FEW_GAMES;
     let mut weight = families.rough_count();
     for max_heap in has_cheap_pass.then_some(CHEAP_HEAP).into_iter().chain([census.max_heap]) {

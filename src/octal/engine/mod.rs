@@ -264,7 +264,9 @@ impl Engine {
         let Store { recent, mirror, .. } = &mut self.store;
         let wanted = recent.len() + (recent.len() / STEP_GROWTH).max(2 * CHUNK);
         let reserve = |(values, wanted): (&mut Vec<u16>, usize)| {
-            values.try_reserve(wanted.saturating_sub(values.len())).is_ok()
+            // Doubling would take address space that is never used, and that other games need.
+            let more = (wanted + wanted / STEP_GROWTH).saturating_sub(values.len());
+            wanted <= values.capacity() || values.try_reserve_exact(more).is_ok()
         };
         (recent.len() as u64) < self.tuning.most_kept
             && (recent.len() < LARGE

@@ -109,7 +109,7 @@ impl Hunt {
     ///
     /// `announce` gets a row of each distinct game as its period is proved, on any thread.
     pub fn run(&self, control: &Control, announce: impl Fn(&Sighting) + Sync) -> Result<Haul> {
-        let control = with_progress_by_the_clock(control).memory(running_memory(control));
+        let control = with_progress_by_the_clock(control);
         let batch = Batch::of_own_shard(&control, &self.question())?;
         batch.save_snapshot(ROSTER, &self.roster)?;
         let mut haul = batch.prepare(|| self.nothing_yet(control.shard))?;
@@ -118,7 +118,7 @@ impl Hunt {
                 *look = batch.latest_outcome(&quarry.label())?.filter(|look| quarry.fits(look));
             }
         }
-        match stint::run_all(&batch, &control, &haul.quarries, &mut haul.looks, &announce) {
+        match stint::run_all(&batch, &haul.quarries, &mut haul.looks, &announce) {
             Ok(()) | Err(Error::TimeLimit) => Ok(haul),
             Err(Error::Cancelled) => Ok(Haul { was_cancelled: true, ..haul }),
             Err(failure) => Err(failure),
@@ -149,14 +149,6 @@ impl Hunt {
         }
         Ok(Haul { hunt: self.clone(), quarries, looks, places, was_cancelled: false })
     }
-}
-
-/// The bytes for the sequences that are running. Those that wait get half as many, and the rest is for
-/// the gaps that the allocator leaves between so many.
-fn running_memory(control: &Control) -> u64 {
-    /// About the most freed memory that an allocator keeps for a thread's later use.
-    const KEPT_BACK: u64 = 64 << 20;
-    (control.memory.saturating_sub(KEPT_BACK * control.threads as u64) / 2).max(control.memory / 5)
 }
 
 /// A hunt's work has no end, so its progress is the part of its time that has gone.

@@ -10,10 +10,10 @@ use super::Sighting;
 use super::look::Look;
 use super::quarry::Quarry;
 use super::schedule::{Schedule, promise};
+use crate::Result;
 use crate::batch::{Batch, Context, Job};
 use crate::octal::pace::{Halt, Pace, restore, tuning};
 use crate::octal::sequence::{Sequence, Snapshot};
-use crate::{Control, Result};
 
 /// The last heap of a game's first look.
 const FIRST_DEPTH: u64 = 256;
@@ -60,22 +60,23 @@ impl Trail {
     }
 }
 
-/// Hunts the open games until the batch stops, and keeps `looks` up to date. The sequences that wait may
-/// take half as much memory as the running ones.
+/// The sequences that wait may take this fraction of the memory for values.
+const WAITING_FRACTION: u64 = 3;
+
+/// Hunts the open games until the batch stops, and keeps `looks` up to date.
 pub(super) fn run_all(
     batch: &Batch,
-    control: &Control,
     quarries: &[Quarry],
     looks: &mut [Option<Look>],
     announce: &(dyn Fn(&Sighting) + Sync),
 ) -> Result<()> {
-    let mut schedule = Schedule::new(control.memory / 2);
+    let mut schedule = Schedule::new(batch.memory_for_values() / WAITING_FRACTION);
     for (game, look) in looks.iter().enumerate() {
         if !look.as_ref().is_some_and(Look::is_periodic) {
             schedule.put(game, promise(look.as_ref(), quarries[game].stored), None);
         }
     }
-    let hunters = control.threads.min(schedule.len());
+    let hunters = batch.threads().min(schedule.len());
     let job = Hunters { hunters, quarries, announce, shared: Mutex::new((schedule, looks)) };
     batch.run("hunt", &job, |_, ()| Ok(()))
 }
@@ -102,6 +103,10 @@ impl Job for Hunters<'_> {
 
     fn is_final(&self, (): &()) -> bool {
         false
+    }
+
+    fn shared_memory(&self, bytes: u64) -> u64 {
+        bytes / WAITING_FRACTION
     }
 
     /// It ends when no game is waiting, and leaves its thread to those that are still running.
