@@ -1,5 +1,7 @@
 //! The command line: arguments in, rows out, and no mathematics.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 mod destination;
 mod diff;
 mod heap;
@@ -129,11 +131,13 @@ pub fn main() -> ExitCode {
         }
         Err(error) => return fail(&Error::Invalid(one_line(&error))).into(),
     };
-    let has_memory_flag = !matches!(command, Command::Nim(_));
+    common.memory.into_iter().for_each(crate::memory::limit_process);
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    allocator::restart_if_memory_is_scarce();
     let status = match command.run(&common) {
         Ok(ending) => ending as u8,
         Err(error @ (Error::Cancelled | Error::TimeLimit | Error::OutOfMemory(_))) => {
-            stop::report(&error, &common, has_memory_flag);
+            stop::report(&error, &common);
             Ending::Stopped as u8
         }
         Err(error) => fail(&error),

@@ -13,10 +13,10 @@ use crate::{Control, Error};
 const SUMMARISED_BYTES: u64 = 100_000_000;
 
 /// Tells of a run that a signal, its time limit or a lack of memory has stopped.
-pub(super) fn report(error: &Error, common: &Common, has_memory_flag: bool) {
+pub(super) fn report(error: &Error, common: &Common) {
     let cause = match error {
         Error::Cancelled => "stopped by a signal".to_owned(),
-        Error::OutOfMemory(_) if has_memory_flag => {
+        Error::OutOfMemory(_) => {
             format!("{error}, so it needs a larger --memory, or a larger machine")
         }
         _ => error.to_string(),
