@@ -14,26 +14,49 @@ if (($# < 3)); then
 fi
 mexhunt=${MEXHUNT:-mexhunt} folder=$1 shards=$2
 shift 2
+if ! [[ $shards =~ ^[1-9][0-9]{0,6}$ ]]; then
+    echo "parallel.sh: $shards is not a number of shards" >&2
+    exit 2
+fi
 mkdir -p "$folder"
 
+# Each word in the quotes of any POSIX shell.
+quoted() {
+    local word quote="'\\''"
+    for word; do printf "'%s' " "${word//\'/"$quote"}"; done
+}
+
+# The commands are GNU parallel's input. Among its arguments, it would give a meaning to {2} or :::.
+commands() {
+    for ((shard = 0; shard < shards; shard++)); do
+        quoted exec "$mexhunt" "$@" --shard "$shard/$shards" --threads 1 \
+            --checkpoint "$folder/checkpoint-$shard" --out "$folder/part-$shard.csv"
+        printf '\0'
+    done
+}
+
 # On a signal, GNU parallel would kill the shards within a second. This gives them a day to save.
-seq 0 $((shards - 1)) | parallel --quote --line-buffer --halt soon,fail=1 \
-    --termseq TERM,86400000,KILL,25 \
-    "$mexhunt" "$@" --shard "{}/$shards" --threads 1 \
-    --checkpoint "$folder/checkpoint-{}" --out "$folder/part-{}.csv" &
+commands "$@" | parallel --null --line-buffer --halt soon,fail=1 --termseq TERM,86400000,KILL,25 &
 runner=$!
 
-stopped=false
-trap 'stopped=true; kill -TERM "$runner" 2>/dev/null || true' INT TERM HUP
+stopped_by=
+stop() {
+    stopped_by=$1
+    kill -TERM "$runner" 2>/dev/null || true
+}
+trap 'stop INT' INT
+trap 'stop TERM' TERM HUP
 
 # A signal ends `wait` early, while the shards are still saving.
 while kill -0 "$runner" 2>/dev/null; do
     wait "$runner" || true
 done
-if $stopped; then
-    echo "stopped by a signal; the work is saved in $folder: run the same command again to continue" >&2
+trap - INT TERM HUP
+if [[ $stopped_by ]]; then
+    echo "stopped by a signal; the checkpoints of the shards are in $folder" >&2
+    # A shell leaves its loop after Ctrl-C only if the signal itself ended the command.
+    if [[ $stopped_by == INT ]]; then kill -INT $$; fi
     exit 3
 fi
-trap - INT TERM HUP
 wait "$runner"
 "$mexhunt" merge "$folder"/part-*.csv

@@ -7,7 +7,8 @@
 #
 # The arguments are a folder that every node can reach, the number of shards, and the command.
 # A task that is requeued, preempted or submitted again continues from its checkpoint. Shortly
-# before its time runs out, it saves and requeues itself.
+# before its time runs out, it saves. It then requeues itself if mexhunt asks to be run again, by
+# leaving the file `unfinished` in the checkpoint.
 #
 # Slurm's MaxArraySize limits the index of a task, by default to 1000. For more shards, submit
 # several arrays, each with the number of its first shard:
@@ -27,16 +28,18 @@ fi
 folder=$1 shards=$2 shard=$((10#${MEXHUNT_FIRST_SHARD:-0} + SLURM_ARRAY_TASK_ID))
 shift 2
 mkdir -p "$folder"
-report=$folder/part-$shard.csv started=$folder/started-$shard
-touch "$started"
+checkpoint=$folder/checkpoint-$shard
+# A run that fails before it opens the checkpoint would leave the request of the one before.
+rm -f "$checkpoint/unfinished"
 
 "${MEXHUNT:-mexhunt}" "$@" --shard "$shard/$shards" --threads "${SLURM_CPUS_PER_TASK:-1}" \
-    --checkpoint "$folder/checkpoint-$shard" --out "$report" &
+    --checkpoint "$checkpoint" --out "$folder/part-$shard.csv" &
 search=$!
 
-out_of_time=false
-trap 'out_of_time=true; kill -TERM "$search" 2>/dev/null || true' USR1
-trap 'kill -TERM "$search" 2>/dev/null || true' TERM
+# TERM means that Slurm is ending the task: it was cancelled, or Slurm itself will requeue it.
+is_ended=false
+trap 'kill -TERM "$search" 2>/dev/null || true' USR1
+trap 'is_ended=true; kill -TERM "$search" 2>/dev/null || true' TERM
 
 # A signal ends `wait` early, while the search is still saving.
 while kill -0 "$search" 2>/dev/null; do
@@ -45,9 +48,7 @@ done
 status=0
 wait "$search" || status=$?
 
-# A hunt has no end, and writes its report when it is stopped. It must not be requeued for ever.
-if ((status == 3)) && $out_of_time && ! [[ $report -nt $started ]]; then
+if [[ -e $checkpoint/unfinished ]] && ! $is_ended; then
     scontrol requeue "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
 fi
-rm -f "$started"
 exit "$status"

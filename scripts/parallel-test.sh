@@ -15,6 +15,17 @@ cd "$work"
 [[ $(wc -l <hunted.csv) == 65 && $(<hunted.csv) == *0.77,0.77,0,periodic,12,71,* ]] ||
     { echo "the shards of a hunt lack rows" >&2 && exit 1; }
 
+# It stands for the program, and lists the arguments that a shard is given.
+cat >listing <<'SHARD'
+#!/usr/bin/env bash
+if [[ $1 != merge ]]; then printf '%s\n' "$@"; fi
+SHARD
+chmod +x listing
+words=('{2}' 'S{}' '{#}' '{= 1 =}' '{/.}' ::: :::: "it's \$HOME; \\ & *" '' $'two\nlines')
+MEXHUNT=$work/listing "$root/cluster/parallel.sh" 'a {1}' 1 "${words[@]}" >listed
+./listing "${words[@]}" --shard 0/1 --threads 1 --checkpoint 'a {1}/checkpoint-0' --out 'a {1}/part-0.csv' |
+    diff - listed
+
 # It stands for a shard whose save takes two seconds.
 cat >slow <<'SHARD'
 #!/usr/bin/env bash
@@ -33,5 +44,5 @@ for _ in $(seq 300); do if [[ -e started ]]; then break; fi; sleep 0.1; done
 kill -INT -- "-$script"
 status=0
 wait "$script" || status=$?
-[[ $status == 3 && -e saved ]] || { echo "Ctrl-C gave status $status, or cut the save short" >&2 && exit 1; }
-echo "GNU parallel: the shards merge into the unsharded report, and Ctrl-C lets them save"
+[[ $status == 130 && -e saved ]] || { echo "Ctrl-C gave status $status, or cut the save short" >&2 && exit 1; }
+echo "GNU parallel: the shards merge into the unsharded report, arguments stay text, and Ctrl-C lets them save"

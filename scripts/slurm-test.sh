@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs cluster/slurm-array.sh on a one-node Slurm that listens on loopback, requeues its tasks in
-# both ways, and compares the merged shards with an unsharded run.
+# both ways, and compares the merged shards with an unsharded run. It also tries the tasks that must
+# not be requeued.
 #
 # It needs root, and Debian's slurmctld, slurmd, slurm-client and munge.
 set -euo pipefail
@@ -96,4 +97,24 @@ await test -s hunted/checkpoint-0/units
 scancel --batch --signal=USR1 "${hunt}_0"
 await is_done
 "$MEXHUNT" merge hunted/part-0.csv | grep -q '^0.6,0.37,1,open,'
-echo "Slurm: both tasks were requeued, and their shards merge into the unsharded report"
+
+# A verification that has saved new work is requeued. One that is cancelled stays so.
+printf 'code,period,preperiod\n0.6,1000000000,1000000000\n' >claim.csv
+check=$(sbatch --parsable --array=0 "$root/cluster/slurm-array.sh" checked 1 \
+    verify claim.csv --strict --checkpoint-every 0.2s)
+await compgen -G 'checked/checkpoint-0/*.snapshot'
+scancel --batch --signal=USR1 "${check}_0"
+is_running_again() { [[ $(scontrol show job "${check}_0") == *JobState=RUNNING*Restarts=1* ]]; }
+await is_running_again
+saved=$(cksum checked/checkpoint-0/*.snapshot)
+has_advanced() { [[ $(cksum checked/checkpoint-0/*.snapshot) != "$saved" ]]; }
+await has_advanced
+scancel "${check}_0"
+await is_done
+[[ -e checked/checkpoint-0/unfinished ]]
+
+# A run that can save nothing within its limit is not requeued.
+short=$(sbatch --parsable --array=0 "$root/cluster/slurm-array.sh" short 1 pure count --length 30 --time-limit 0s)
+await is_done
+grep -q "nothing new was saved" "slurm-${short}_0.out"
+echo "Slurm: the tasks that asked for it were requeued, and the shards merge into the unsharded report"
