@@ -1,22 +1,28 @@
 //! Checkpoints and shards, tried on the real binary with kills, damage and full devices.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
 use tempfile::tempdir;
 
 use crate::common::{Run, assert_refused_in, await_file, run_in, signal, start, stdout, stdout_in};
 
 const ENDLESS: &str = "octal histogram 0.6 --max-heap 1T --checkpoint saved";
+/// The status and the signal with which Ctrl-C ends a process.
+const BY_CTRL_C: (Option<i32>, Option<i32>) = (None, Some(Signal::INT.as_raw()));
 
-fn snapshot_in(folder: &Path) -> std::path::PathBuf {
+fn snapshot_in(folder: &Path) -> PathBuf {
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     files
         .filter(|path| path.extension().is_some_and(|ending| ending == "snapshot"))
@@ -24,40 +30,95 @@ fn snapshot_in(folder: &Path) -> std::path::PathBuf {
         .unwrap()
 }
 
+/// The JSON of each whole line of a checkpoint's file.
+fn lines_in(path: &Path) -> Vec<Value> {
+    let text = fs::read_to_string(path).unwrap_or_default();
+    let whole = text.split_inclusive('\n').filter(|line| line.ends_with('\n'));
+    whole.map(|line| serde_json::from_str(&line[9..]).unwrap()).collect()
+}
+
+/// How much a checkpoint holds: the number of its finished units, and the heaps in each snapshot.
+fn work_in(saved: &Path) -> BTreeMap<PathBuf, u64> {
+    let amount = |path: &Path| {
+        if path.ends_with("units") {
+            return Some(lines_in(path).len() as u64);
+        }
+        path.extension().filter(|&ending| ending == "snapshot")?;
+        let state = lines_in(path).pop()?["result"].take();
+        let counts = ["/shown", "/sequence/shown", "/stage/waiting/0/heaps"];
+        let count = counts.iter().find_map(|place| state.pointer(place)?.as_u64());
+        count.or(state["values"].as_array().map(|values| values.len() as u64))
+    };
+    let paths = fs::read_dir(saved).into_iter().flatten().map(|entry| entry.unwrap().path());
+    paths.filter_map(|path| amount(&path).filter(|&it| it > 0).map(|it| (path, it))).collect()
+}
+
+/// Kills a run once its checkpoint has grown so many times. It is let run for moments only, so that on
+/// any machine it is far from its end by then. No snapshot may fall back on the way.
+fn kill_after_saves(folder: &Path, arguments: &str, mut saves: u32) {
+    let (saved, mut child) = (folder.join("saved"), start(folder, arguments));
+    let (process, mut held) = (Pid::from_child(&child), work_in(&saved));
+    while saves > 0 {
+        for (signal, milliseconds) in [(Signal::CONT, 4), (Signal::STOP, 12)] {
+            kill_process(process, signal).unwrap();
+            sleep(Duration::from_millis(milliseconds));
+        }
+        assert!(child.try_wait().unwrap().is_none(), "{arguments} ended before it was killed");
+        let before = std::mem::replace(&mut held, work_in(&saved));
+        if held.iter().any(|(file, amount)| before.get(file) > Some(amount)) {
+            child.kill().unwrap();
+            panic!("{arguments} did not continue from {before:?}: {held:?}");
+        }
+        saves -= u32::from(held.iter().any(|(file, amount)| before.get(file) < Some(amount)));
+    }
+    child.kill().unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(Signal::KILL.as_raw()), "{arguments}");
+}
+
+fn assert_survives_kills(folder: &Path, question: &str) {
+    let (report, units) = (folder.join("report"), folder.join("saved/units"));
+    let arguments = format!("{question} --checkpoint saved --checkpoint-every 10ms --out report");
+    // A second run that began afresh would save less than the first had.
+    for saves in [3, 1] {
+        kill_after_saves(folder, &format!("{arguments} --threads 1"), saves);
+        assert!(!report.exists(), "{question} was killed too late");
+    }
+    let kept = lines_in(&units).len();
+    stdout_in(folder, &arguments.replace("10ms", "60s"));
+    assert!(fs::read_to_string(&report).unwrap() == stdout_in(folder, question), "{question}");
+    // A hunt has a line for each depth. A kill may part the lines of one unit, which then runs again.
+    let name = |line: &Value| format!("{} {}", line["unit"], line["result"]["depth"]);
+    let repeated = lines_in(&units).iter().map(name).duplicates().count();
+    assert!(repeated <= kept / 4, "{question} did {repeated} of {kept} units again");
+}
+
 #[test]
-fn kills_at_random_moments_change_no_byte() {
-    let mut random = TestRunner::deterministic();
+fn every_command_that_is_killed_continues_and_changes_no_byte() {
     for question in [
         "pure list --length 15..17",
+        "pure count --length 17",
         "octal census --digits 3 --max-heap 5000",
-        "octal histogram 0.104 --min-heap 7 --max-heap 12M",
         "octal solve 0.56 0.354 --max-heap 2M",
+        "octal hunt 0.56 0.127 0.156 --time-limit 1h",
+        "octal stats 0.104 0.6 --max-heap 100k",
+        "octal histogram 0.104 --min-heap 7 --max-heap 5M",
+        "heap census --digits 2 --max-heap 220",
+        "heap solve 0.F6 --max-heap 1300",
+        "heap solve S(11,30,43,62,73) --max-heap 7M",
+        "nim table --piles 1..5 --players 3..8 --passes 0..12 --max-pile 14",
+        "verify census.csv --strict",
     ] {
-        let began = Instant::now();
-        let expected = stdout(question);
-        let whole = began.elapsed();
         let folder = tempdir().unwrap();
-        let report = folder.path().join("report.csv");
-        let arguments =
-            format!("{question} --checkpoint saved --checkpoint-every 30ms --out report.csv");
-        for _ in 0..6 {
-            let mut child = start(&folder, &arguments);
-            sleep(whole.mul_f64((0.0..0.4_f64).new_tree(&mut random).unwrap().current()));
-            child.kill().unwrap();
-            let run = Run::from(child.wait_with_output().unwrap());
-            assert!(matches!(run.status, None | Some(0)), "{question}: {}", run.stderr);
-            assert!(!report.exists() || fs::read_to_string(&report).unwrap() == expected);
+        if question.starts_with("verify") {
+            stdout_in(&folder, "octal census --digits 3 --max-heap 2600 --out census.csv");
         }
-        stdout_in(&folder, &arguments);
-        assert!(fs::read_to_string(&report).unwrap() == expected, "{question}");
+        assert_survives_kills(folder.path(), question);
     }
 }
 
 /// The number of heaps that the one snapshot in a checkpoint has reached.
 fn saved_heaps(folder: &Path) -> u64 {
-    let line: serde_json::Value =
-        serde_json::from_str(&fs::read_to_string(snapshot_in(folder)).unwrap()[9..]).unwrap();
-    line["result"]["sequence"]["shown"].as_u64().unwrap()
+    work_in(folder)[&snapshot_in(folder)]
 }
 
 #[test]
@@ -73,13 +134,17 @@ fn signals_and_time_limits_save_and_say_how_to_continue() {
         run.args(format!("{ENDLESS} {limit}").split_whitespace()).current_dir(&folder);
         let child = run.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         await_file(&saved.join("units"));
+        assert!(!saved.join("unfinished").exists());
         if !name.is_empty() {
             assert_refused_in(&folder, ENDLESS, "another process is using the checkpoint");
             sleep(Duration::from_millis(500));
             signal(&child, name);
         }
-        let run = Run::from(child.wait_with_output().unwrap());
-        assert_eq!((run.status, run.stdout.as_str()), (Some(3), ""), "{name}");
+        let output = child.wait_with_output().unwrap();
+        let ending = (output.status.code(), output.status.signal());
+        assert_eq!(ending, if name == "INT" { BY_CTRL_C } else { (Some(3), None) }, "{name}");
+        let run = Run::from(output);
+        assert!(run.stdout.is_empty() && saved.join("unfinished").exists(), "{name}");
         assert!(run.stderr.contains("run the same command again"), "{}", run.stderr);
         let before = std::mem::replace(&mut heaps, saved_heaps(&saved));
         assert!(heaps > before, "{name} saved no further heap");
@@ -113,7 +178,58 @@ fn a_command_without_checkpoints_advises_none() {
     signal(&child, "INT");
     std::io::copy(&mut output, &mut std::io::sink()).unwrap();
     let run = Run::from(child.wait_with_output().unwrap());
-    assert_eq!((run.status, run.stderr.as_str()), (Some(3), "stopped by a signal\n"));
+    assert_eq!((run.status, run.stderr.as_str()), (None, "stopped by a signal\n"));
+}
+
+#[test]
+fn after_ctrl_c_a_hunt_writes_its_report_and_ends_by_the_signal() {
+    let folder = tempdir().unwrap();
+    let child = start(&folder, "octal hunt 0.6 --time-limit 1h --checkpoint saved --out a.csv");
+    await_file(&folder.path().join("saved/units"));
+    signal(&child, "INT");
+    let status = child.wait_with_output().unwrap().status;
+    assert_eq!((status.code(), status.signal()), BY_CTRL_C);
+    assert!(fs::read_to_string(folder.path().join("a.csv")).unwrap().contains("\n0.6,0.37,1,open"));
+    assert!(!folder.path().join("saved/unfinished").exists());
+}
+
+#[test]
+fn a_run_asks_to_be_repeated_only_if_that_gets_further() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("game.csv"), "code,period,preperiod\n0.354,1180,10061916\n")
+        .unwrap();
+    // The one unit of this table takes many seconds, and has no snapshots.
+    let rows = (3..400).map(|size| format!("3,{size},2 {}\n", 1000 - size)).join("");
+    fs::write(folder.path().join("nim.csv"), format!("players,passes,position\n{rows}")).unwrap();
+    let again = "run the same command again";
+    for (question, flags, advice) in [
+        ("octal solve 0.6 --max-heap 1T", "--time-limit 0.5s", again),
+        ("octal solve 0.6 --max-heap 1T", "--time-limit 0s", "needs a longer --time-limit"),
+        ("octal solve 0.6 0.77 --max-heap 1T", "--memory 100k", "the work so far is saved"),
+        ("verify game.csv --strict", "--time-limit 0.5s", again),
+        ("verify nim.csv --strict", "--time-limit 0.3s", "nothing new was saved"),
+    ] {
+        let saved = question.replace(' ', "_");
+        let run = run_in(&folder, &format!("{question} {flags} --checkpoint {saved}"));
+        assert!(run.status == Some(3) && run.stderr.contains(advice), "{question}: {}", run.stderr);
+        let asks =
+            [run.stderr.contains(again), folder.path().join(saved).join("unfinished").exists()];
+        assert_eq!(asks, [advice == again; 2], "{question} {flags}");
+    }
+}
+
+#[test]
+fn a_run_stops_when_another_gets_its_lock_too() {
+    let folder = tempdir().unwrap();
+    let first = start(&folder, &format!("{ENDLESS} --checkpoint-every 50ms --time-limit 60s"));
+    await_file(&folder.path().join("saved/units"));
+    // The second run then locks a file of its own, as it would on another machine.
+    fs::remove_file(folder.path().join("saved/lock")).unwrap();
+    let question = "octal histogram 0.6 --max-heap 300";
+    assert_eq!(stdout_in(&folder, &format!("{question} --checkpoint saved")), stdout(question));
+    let run = Run::from(first.wait_with_output().unwrap());
+    assert!(run.status == Some(2) && run.stderr.contains("has taken over"), "{}", run.stderr);
+    assert!(!folder.path().join("saved/unfinished").exists());
 }
 
 #[test]
@@ -219,13 +335,23 @@ fn pages_of_values_are_written_once_and_checked() {
     assert!(lines.len() == 3 && lines[0].as_bytes() == early_pages);
 
     let torn = &good[..good.len() - 1000];
-    for (bad, cause) in [
-        (good.replacen("AA", "AB", 1).as_str(), "line 1 fails"),
-        (&[lines[0], lines[2], lines[1]].concat(), "line 2 fails"),
-        (torn, "it needs 3 lines"),
+    let (expected, late_snapshot) = (stdout(&fresh("3300k")), fs::read(&snapshot).unwrap());
+    for (bad, lost) in [
+        (good.replacen("AA", "AB", 1).as_str(), Some(0)),
+        (&[lines[0], lines[2], lines[1]].concat(), Some(2)),
+        (torn, Some(2)),
+        // What two writers may leave.
+        (&[lines[0], &lines[1][..99], lines[1], lines[1], lines[2]].concat(), None),
     ] {
         fs::write(&pages, bad).unwrap();
-        assert_refused_in(&folder, &resumed("4M"), cause);
+        fs::write(&snapshot, &late_snapshot).unwrap();
+        fs::remove_file(snapshot.with_file_name("units")).unwrap();
+        let [status, run] = ["status saved", &resumed("3300k")].map(|it| run_in(&folder, it));
+        for stderr in [status.stderr, run.stderr] {
+            let warning = lost.map_or("warning".to_owned(), |page| format!("needs page {page} "));
+            assert_eq!(stderr.contains(&warning), lost.is_some(), "{stderr}");
+        }
+        assert!(run.stdout == expected && fs::read_to_string(&pages).unwrap() == good);
     }
     // What a crash leaves between writing the pages and the snapshot that refers to them.
     fs::write(&pages, torn).unwrap();
@@ -238,27 +364,52 @@ fn pages_of_values_are_written_once_and_checked() {
 }
 
 #[test]
-fn a_torn_tail_is_dropped_and_other_damage_is_refused() {
+fn a_block_of_zeros_costs_only_the_units_that_it_covers() {
+    let folder = tempdir().unwrap();
+    let question = "heap census --digits 2 --max-heap 20 --checkpoint saved";
+    let (expected, units) = (stdout_in(&folder, question), folder.path().join("saved/units"));
+    let (mut bytes, all) = (fs::read(&units).unwrap(), lines_in(&units).len());
+    let block = bytes.len() - 6000..bytes.len() - 6000 + 4096;
+    let lost = 1 + bytes[block.start..block.end - 1].iter().filter(|&&it| it == b'\n').count();
+    bytes[block].fill(0);
+    fs::write(&units, &bytes).unwrap();
+
+    let status = run_in(&folder, "status saved");
+    assert!(status.stdout.contains(&format!("{} of {all} games", all - lost)), "{}", status.stdout);
+    assert!(fs::read(&units).unwrap() == bytes);
+    let run = run_in(&folder, question);
+    assert!(run.stdout == expected && lines_in(&units).len() == all);
+    for stderr in [status.stderr, run.stderr] {
+        let said = stderr.split("has lost about ").nth(1).unwrap().split(' ').next().unwrap();
+        assert!(lost.abs_diff(said.parse().unwrap()) <= 3, "{lost}: {stderr}");
+    }
+    assert!(!run_in(&folder, question).stderr.contains("warning"));
+}
+
+#[test]
+fn damaged_work_is_done_again_and_a_damaged_question_is_refused() {
     let folder = tempdir().unwrap();
     let question = "octal solve 0.77 0.07 0.6 --max-heap 500 --checkpoint saved";
-    let expected = stdout_in(&folder, question);
-    let saved = folder.path().join("saved");
+    stdout_in(&folder, question);
+    let (saved, deeper) = (folder.path().join("saved"), question.replace("500", "600"));
+    let expected = stdout(deeper.trim_end_matches("--checkpoint saved"));
+    let files = [saved.join("question"), snapshot_in(&saved), saved.join("units")];
+    let files = files.map(|path| (fs::read(&path).unwrap(), path));
     let mut random = TestRunner::deterministic();
-    for path in [saved.join("question"), snapshot_in(&saved), saved.join("units")] {
-        let good = fs::read(&path).unwrap();
-        for _ in 0..5 {
-            let place = (0..good.len() - 1).new_tree(&mut random).unwrap().current();
-            let mut bad = good.clone();
-            bad[place] ^= 4;
-            fs::write(&path, bad).unwrap();
-            assert_refused_in(&folder, &question.replace("500", "600"), "is damaged");
-            fs::write(&path, &good[..place]).unwrap();
-            match path.ends_with("units") {
-                true => assert_eq!(stdout_in(&folder, question), expected),
-                false => assert_refused_in(&folder, &question.replace("500", "600"), "is damaged"),
-            }
+    for ((good, path), is_cut) in itertools::iproduct!(&files, [false, true].repeat(4)) {
+        let place = (0..good.len() - 1).new_tree(&mut random).unwrap().current();
+        let mut bad = good.clone();
+        bad[place] ^= 4;
+        files.iter().for_each(|(good, path)| fs::write(path, good).unwrap());
+        fs::write(path, if is_cut { &good[..place] } else { &bad }).unwrap();
+        if path.ends_with("question") {
+            assert_refused_in(&folder, &deeper, "is damaged");
+            continue;
         }
-        fs::write(&path, good).unwrap();
+        let [status, run] = ["status saved", &deeper].map(|it| run_in(&folder, it));
+        assert_eq!((status.status, &run.stdout), (Some(0), &expected), "{}", run.stderr);
+        let is_damage = !(is_cut && path.ends_with("units"));
+        assert_eq!([status, run].map(|it| it.stderr.contains("damage")), [is_damage; 2]);
     }
     assert_refused_in(&folder, &question.replace("0.6", "0.7"), "a different question");
     assert_refused_in(&folder, &format!("{question} --shard 0/2 --quiet"), "a different question");
