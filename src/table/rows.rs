@@ -85,11 +85,14 @@ impl Table {
         &self.other_headers
     }
 
-    /// Of its cells, and of which columns it has.
+    /// Of its cells, and of which columns it has. The checkpoints of `verify` are known by it, so it
+    /// must not change for a report of `nim value` that was stored without its last column, `play`.
     pub(crate) fn checksum(&self) -> u32 {
-        let mut contents = Contents::default();
-        contents.add(self.present.iter().map(|&is_present| if is_present { "+" } else { "" }));
-        self.untyped().iter().for_each(|row| contents.add(row.cells()));
+        let last = self.present.len() - 1;
+        let width = last + usize::from(self.has(last) || self.schema.columns[last].name != "play");
+        let (mut contents, present) = (Contents::default(), &self.present[..width]);
+        contents.add(present.iter().map(|&is_present| if is_present { "+" } else { "" }));
+        self.untyped().iter().for_each(|row| contents.add(row.cells().take(width)));
         contents.checksum
     }
 
