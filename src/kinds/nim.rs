@@ -1,8 +1,18 @@
 //! The reports on Nim.
 
-use crate::nim::{Cell, Rules, Sequence, Solution, State, Subtraction};
+use crate::nim::{Cell, Play, Rules, Sequence, Solution, State, Subtraction};
 use crate::table::read::LONGEST_LIST;
-use crate::table::{Kind, Word, kind};
+use crate::table::{self, Kind, Word, kind};
+
+impl table::Cell for Play {
+    fn parse(text: &str) -> Result<Self, String> {
+        text.parse()
+    }
+
+    fn spell(&self, text: &mut String) {
+        text.push_str(&self.to_string());
+    }
+}
 
 /// A kind whose rows give the value of a position, and then some more columns. The method
 /// that is named after it makes such a row from one of a table.
@@ -42,10 +52,11 @@ about_a_position! {
 }
 
 about_a_position! {
-    /// The value, the winner and the best moves.
-    NimValue "nim value" with_play {
+    /// The value, the winner, the best moves, and whether the play is normal or misère.
+    NimValue "nim value" with_moves {
         winner: u64,
         best_moves: String,
+        play: Play,
     }
 }
 
@@ -55,6 +66,7 @@ about_a_position! {
         winner: u64,
         best_moves: String,
         line: String,
+        play: Play,
     }
 }
 

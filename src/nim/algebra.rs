@@ -9,13 +9,15 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use super::row::Row;
-use super::{Alliance, Error};
+use super::{Alliance, Error, memory};
 use crate::cycle::lcm;
 
 /// The values that one question may compute and keep, at four bytes each.
 pub(super) const BUDGET: u64 = 1 << 26;
 /// What the bookkeeping of one operation is charged, in values.
 const OVERHEAD: u64 = 24;
+/// The bytes that the allocator adds to a small vector, at most.
+const BLOCK_BYTES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct RowId(u32);
@@ -74,6 +76,7 @@ impl Algebra {
     pub(super) fn offer(&mut self, option: RowId) -> Result<RowId, Error> {
         self.remember(Operation::Offer(option), |this| {
             let row = this.row(option);
+            require_values(row.values().len())?;
             let columns = row.values().chunks(this.seats);
             let values = columns.flat_map(|column| this.offered(column)).collect();
             this.store(row.preperiod(), values)
@@ -87,6 +90,7 @@ impl Algebra {
             let preperiod = a.preperiod().max(b.preperiod());
             let exact = preperiod as u64 + lcm(a.period(), b.period()) as u64;
             let length = this.affordable(exact.min(this.horizon.saturating_add(1)))?;
+            require_values(length * this.seats)?;
             let pairs = a.columns().zip(b.columns()).take(length);
             let values: Vec<_> =
                 pairs.flat_map(|(a, b)| this.choose(a, b.iter().copied())).collect();
@@ -113,15 +117,19 @@ impl Algebra {
                     0 => moves.to_vec(),
                     _ => this.choose(moves, this.offered(&column)).collect(),
                 };
+                memory::reserve(&mut values, column.len())?;
                 values.extend(&column);
                 // If the horizon comes first, the last column stands for all that follow.
                 preperiod = length - 1;
                 if length >= best.preperiod()
                     && (length - best.preperiod()).is_multiple_of(best.period())
-                    && let Some(earlier) = cycle_ends.insert(column.clone(), length)
                 {
-                    preperiod = earlier;
-                    break;
+                    require_values(column.len())?;
+                    memory::reserve_entry(&mut cycle_ends)?;
+                    if let Some(earlier) = cycle_ends.insert(column.clone(), length) {
+                        preperiod = earlier;
+                        break;
+                    }
                 }
             }
             this.store(preperiod, values)
@@ -156,12 +164,17 @@ impl Algebra {
         }
         self.spend(OVERHEAD)?;
         let result = compute(self)?;
+        memory::reserve_entry(&mut self.results)?;
         self.results.insert(operation, result);
         Ok(result)
     }
 
     fn store(&mut self, preperiod: usize, values: Vec<u32>) -> Result<RowId, Error> {
         self.spend(values.len() as u64)?;
+        memory::reserve(&mut self.rows, 1)?;
+        if self.ids.len() == self.ids.capacity() {
+            memory::require(2, self.ids.allocation_size())?;
+        }
         Ok(self.intern(Row::new(self.seats, preperiod, values)))
     }
 
@@ -176,4 +189,9 @@ impl Algebra {
         }
         id
     }
+}
+
+/// For a vector of so many values, which may have as much room to spare.
+fn require_values(count: usize) -> Result<(), Error> {
+    memory::require(1, count.saturating_mul(2 * size_of::<u32>()).saturating_add(BLOCK_BYTES))
 }

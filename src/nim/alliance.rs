@@ -4,6 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use super::Play;
 use super::error::{Error, within};
 
 const MAX_PLAYERS: u64 = 1_000_000_000;
@@ -90,6 +91,15 @@ impl Alliance {
     /// The number of players.
     pub fn players(&self) -> u64 {
         self.players
+    }
+
+    /// Whether it is normal play, misère play or neither.
+    pub fn play(&self) -> Play {
+        match &self.matrix {
+            Matrix::Li => Play::Normal,
+            Matrix::Other { rows, .. } if rows.iter().any(|row| row[0] != 0) => Play::Neither,
+            Matrix::Standard | Matrix::Other { .. } => Play::Misere,
+        }
     }
 
     pub(crate) fn check_mover(&self, mover: u64) -> Result<u64, Error> {

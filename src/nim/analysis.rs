@@ -4,7 +4,10 @@ use std::fmt;
 
 use super::algebra::BUDGET;
 use super::solver::{self, Scope, Solver};
-use super::{Error, Move, Position, Rules};
+use super::{Error, Move, Position, Rules, memory};
+
+/// The bytes for a pile in the copies of a position and on a board, and for its best move.
+const PILE_BYTES: usize = 96;
 
 /// A solved position.
 pub struct Analysis {
@@ -16,6 +19,7 @@ pub struct Analysis {
 impl Analysis {
     /// Solves a position. Small Nim with the standard matrix is never [`Error::TooHard`].
     pub fn new(rules: &Rules, position: &Position) -> Result<Self, Error> {
+        memory::require(position.piles.len(), PILE_BYTES)?;
         // The position may have been made under other rules.
         let position = rules.position(position.piles.clone(), position.passes, position.mover)?;
         let solver = solver::prepare(rules, Scope::From(&position.piles), position.passes, BUDGET)?;
@@ -96,7 +100,7 @@ mod tests {
         fn agrees_with_the_game_tree((rules, start) in questions()) {
             let analysis = Analysis::new(&rules, &start).unwrap();
             let mut search = definition::GameTree::new(&rules);
-            prop_assert_eq!(Some(analysis.value()), search.value(&start, &mut { u64::MAX }));
+            prop_assert_eq!(Ok(analysis.value()), search.value(&start, &mut { u64::MAX }));
 
             let mut best_options = |from: &Position| search.best_options(from, &mut { u64::MAX }).unwrap();
             let best = best_options(&start).into_iter().map(|(best, _)| best).collect_vec();

@@ -8,10 +8,12 @@ use hashbrown::HashMap;
 use super::algebra::{Algebra, RowId};
 use super::evaluator::Evaluator;
 use super::row::Row;
-use super::{Error, Game};
+use super::{Error, Game, memory};
 
 /// What a rung or a visit is charged, in values.
 const OVERHEAD: u64 = 16;
+/// The bytes of the least vector of rungs.
+const LADDER_BYTES: usize = 32;
 
 pub(super) struct Automaton {
     algebra: Algebra,
@@ -55,13 +57,15 @@ impl Automaton {
     fn climb(&mut self, rest: RowId, pile: u64) -> Result<&[RowId], Error> {
         let algebra = &mut self.algebra;
         let carry = Some(algebra.offer(rest)?);
+        memory::require(1, LADDER_BYTES)?;
+        memory::reserve_entry(&mut self.ladders)?;
         let ladder = self.ladders.entry(rest).or_insert(Ladder { rungs: Vec::new(), carry });
         while let Some(carry) = ladder.carry.filter(|_| (ladder.rungs.len() as u64) < pile) {
             algebra.spend(OVERHEAD)?;
             let rung = algebra.with_passes(carry)?;
             let offer = algebra.offer(rung)?;
             ladder.carry = Some(algebra.better(carry, offer)?).filter(|&next| next != carry);
-            ladder.rungs.push(rung);
+            memory::push(&mut ladder.rungs, rung)?;
         }
         Ok(&ladder.rungs)
     }
@@ -101,8 +105,9 @@ impl Automaton {
                 for (row, top) in successors(self.climb(row, room)?, room) {
                     let room = if game.is_ordered() { max_pile } else { top };
                     if most_room.get(&row).is_none_or(|&most| most < room) {
+                        memory::reserve_entry(&mut most_room)?;
                         most_room.insert(row, room);
-                        visits.push(Visit { row, room, top, rest: Some(rest) });
+                        memory::push(&mut visits, Visit { row, room, top, rest: Some(rest) })?;
                     }
                 }
             }

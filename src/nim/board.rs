@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::evaluator::{self, Evaluator};
-use super::{Error, Game, Move, Position, Rules};
+use super::{Error, Game, Move, Position, Rules, memory};
 
 const MAX_LINE: usize = 10_000_000;
 
@@ -23,7 +23,9 @@ pub(super) struct Board<'a, E: Evaluator> {
 impl<'a, E: Evaluator> Board<'a, E> {
     pub(super) fn new(evaluator: &'a E, rules: &'a Rules, position: &Position) -> Self {
         let Position { passes, mover, .. } = *position;
-        let (stack, states) = (Vec::new(), vec![evaluator.empty()]);
+        let (stack, mut states) =
+            (Vec::with_capacity(position.piles.len()), vec![evaluator.empty()]);
+        states.reserve_exact(position.piles.len());
         let mut board = Self { evaluator, rules, stack, states, passes, mover };
         board.pile_up(evaluator::stack(rules.game, &position.piles));
         board
@@ -40,7 +42,7 @@ impl<'a, E: Evaluator> Board<'a, E> {
             if line.len() == MAX_LINE {
                 return Err(Error::LineTooLong(MAX_LINE));
             }
-            line.push(self.play(best));
+            memory::push(&mut line, self.play(best))?;
         }
     }
 

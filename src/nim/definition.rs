@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::{Alliance, Game, Move, Position, Rules};
+use super::{Alliance, Error, Game, Move, Position, Rules, memory};
 
 /// The most steps for one position. An option is charged a step for each byte that it takes, so
 /// this bounds the memory too.
@@ -54,8 +54,8 @@ impl<'a> GameTree<'a> {
         Self { rules, known: HashMap::new(), memo_bytes: 0 }
     }
 
-    /// The value, unless it takes more steps than `budget` has. The steps are taken from `budget`.
-    pub(crate) fn value(&mut self, start: &Position, budget: &mut u64) -> Option<u64> {
+    /// The value, unless the steps of `budget` or the memory run out. The steps are taken from `budget`.
+    pub(crate) fn value(&mut self, start: &Position, budget: &mut u64) -> Result<u64, Error> {
         if self.memo_bytes > MAX_MEMO {
             *self = Self::new(self.rules);
         }
@@ -63,6 +63,9 @@ impl<'a> GameTree<'a> {
         let mut left = allowed;
         let value = self.search(start, &mut left);
         *budget -= allowed - left;
+        if value == Err(Error::OutOfMemory) {
+            *self = Self::new(self.rules);
+        }
         value
     }
 
@@ -71,19 +74,21 @@ impl<'a> GameTree<'a> {
         &mut self,
         position: &Position,
         budget: &mut u64,
-    ) -> Option<Vec<(Move, Position)>> {
+    ) -> Result<Vec<(Move, Position)>, Error> {
         let value = self.value(position, budget)?;
         let is_best = |option: &Position| (self.known[option] + 1) % self.rules.players() == value;
-        Some(options(self.rules, position).filter(|(_, option)| is_best(option)).collect())
+        self.require_options(position)?;
+        Ok(options(self.rules, position).filter(|(_, option)| is_best(option)).collect())
     }
 
-    fn search(&mut self, start: &Position, budget: &mut u64) -> Option<u64> {
+    fn search(&mut self, start: &Position, budget: &mut u64) -> Result<u64, Error> {
         let mut stack = vec![start.clone()];
         while let Some(position) = stack.pop() {
             if self.known.contains_key(&position) {
                 continue;
             }
-            *budget = budget.checked_sub(self.cost(&position)?)?;
+            spend(budget, self.cost(&position))?;
+            self.require_options(&position)?;
             let options = options(self.rules, &position).map(|(_, option)| option);
             let (known, unknown): (Vec<_>, Vec<_>) =
                 options.partition(|option| self.known.contains_key(option));
@@ -91,21 +96,39 @@ impl<'a> GameTree<'a> {
                 let values = known.iter().map(|option| self.known[option]);
                 let value = choose(&self.rules.alliance, position.mover, values);
                 self.memo_bytes += bytes(&position);
+                memory::reserve_entry(&mut self.known)?;
                 self.known.insert(position, value);
             } else {
+                memory::reserve(&mut stack, 1 + unknown.len())?;
                 stack.push(position);
                 stack.extend(unknown);
             }
         }
-        Some(self.known[start])
+        Ok(self.known[start])
     }
 
     /// The steps that it takes to look at every option of a position.
     fn cost(&self, position: &Position) -> Option<u64> {
-        let places = playable(self.rules.game, &position.piles).into_iter();
-        let options = places.map(|place| position.piles[place]).try_fold(1, u64::checked_add)?;
-        options.checked_mul(bytes(position) + self.rules.players())
+        self.count_options(position)?.checked_mul(bytes(position) + self.rules.players())
     }
+
+    /// A pass is counted even where there is none.
+    fn count_options(&self, position: &Position) -> Option<u64> {
+        let places = playable(self.rules.game, &position.piles).into_iter();
+        places.map(|place| position.piles[place]).try_fold(1, u64::checked_add)
+    }
+
+    /// For a list of the options, which may have as much room to spare, as may their piles.
+    fn require_options(&self, position: &Position) -> Result<(), Error> {
+        let count = self.count_options(position).ok_or(Error::TooHard)?;
+        memory::require(count as usize, 2 * bytes(position) as usize + size_of::<Move>())
+    }
+}
+
+/// `None` stands for more steps than can be counted.
+fn spend(budget: &mut u64, steps: Option<u64>) -> Result<(), Error> {
+    *budget = steps.and_then(|steps| budget.checked_sub(steps)).ok_or(Error::TooHard)?;
+    Ok(())
 }
 
 /// The mover's favourite among what options with these values offer, or 0 if there is no move.
@@ -123,39 +146,44 @@ pub(crate) fn subtraction(
     passes: u64,
     mover: u64,
     budget: &mut u64,
-) -> Option<(Vec<u64>, u64)> {
-    let (players, window) = (alliance.players(), *set.iter().max()? as usize);
+) -> Result<(Vec<u64>, u64), Error> {
+    let (players, window) = (alliance.players(), set.iter().max().map_or(0, |&it| it as usize));
     let place = |passes: u64, mover: u64| (passes * players + mover % players) as usize;
-    let entries = passes.checked_add(1)?.checked_mul(players)?;
-    let cost = entries.checked_mul(8 + players + set.len() as u64)?.checked_add(window as u64)?;
+    let entries = passes.saturating_add(1).saturating_mul(players);
+    let cost = entries.checked_mul(8 + players + set.len() as u64);
+    let cost = cost.and_then(|cost| cost.checked_add(window as u64));
+    let heap_bytes = entries.saturating_add(4).saturating_mul(8);
     let (mut heaps, mut marked) = (Vec::<Vec<u64>>::new(), window);
     // Each new window is compared with the one that ends at the marked heap, which moves on by doubling.
     while heaps.len() <= marked || heaps[heaps.len() - window..] != heaps[marked - window..marked] {
-        *budget = budget.checked_sub(cost)?;
+        spend(budget, cost)?;
         let heap = heaps.len();
-        (heap as u64 + 1)
-            .checked_mul(entries.checked_add(4)?.checked_mul(8)?)
-            .filter(|&bytes| bytes <= MAX_MEMO)?;
+        if (heap as u64 + 1).saturating_mul(heap_bytes) > MAX_MEMO {
+            return Err(Error::TooHard);
+        }
+        memory::require(1, heap_bytes as usize)?;
         if heap == 2 * marked {
             marked = heap;
         }
         let smaller =
             set.iter().filter_map(|&taken| heap.checked_sub(taken as usize)).collect_vec();
-        let mut values = Vec::new();
+        let mut values = Vec::with_capacity(entries as usize);
         for (passes, mover) in (0..=passes).cartesian_product(0..players) {
             let moves = smaller.iter().map(|&left| heaps[left][place(passes, mover + 1)]);
             let may_pass = passes > 0 && !smaller.is_empty();
             let pass = may_pass.then(|| values[place(passes - 1, mover + 1)]);
             values.push(choose(alliance, mover, moves.chain(pass)));
         }
-        heaps.push(values);
+        memory::push(&mut heaps, values)?;
     }
+    memory::require(heaps.len(), 2 * size_of::<u64>())?;
     let values = heaps.iter().map(|values| values[place(passes, mover)]).collect_vec();
     let cycle = &values[marked..];
     let mut divisors = (1..=cycle.len()).filter(|&period| cycle.len().is_multiple_of(period));
-    let period = divisors.find(|&period| cycle.starts_with(&cycle[period..]))?;
+    let period =
+        divisors.find(|&period| cycle.starts_with(&cycle[period..])).unwrap_or(cycle.len());
     let preperiod = (0..marked).rfind(|&heap| values[heap] != values[heap + period]);
-    Some((values[..preperiod.map_or(0, |heap| heap + 1) + period].to_vec(), period as u64))
+    Ok((values[..preperiod.map_or(0, |heap| heap + 1) + period].to_vec(), period as u64))
 }
 
 fn bytes(position: &Position) -> u64 {
@@ -174,7 +202,7 @@ mod tests {
     fn a_deep_game_does_not_overflow_the_stack() {
         // With one counter, two players take turns to pass until the mover must take it.
         let position = rules().position([1], 100_001, 0).unwrap();
-        assert_eq!(GameTree::new(&rules()).value(&position, &mut { u64::MAX }), Some(0));
+        assert_eq!(GameTree::new(&rules()).value(&position, &mut { u64::MAX }), Ok(0));
     }
 
     #[test]
@@ -182,7 +210,7 @@ mod tests {
         let rules = rules();
         for (pile, passes) in [(u64::MAX, 0), (1, u64::MAX)] {
             let position = rules.position([pile], passes, 0).unwrap();
-            assert_eq!(GameTree::new(&rules).value(&position, &mut 10_000), None);
+            assert_eq!(GameTree::new(&rules).value(&position, &mut 10_000), Err(Error::TooHard));
         }
     }
 }

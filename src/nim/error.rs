@@ -1,5 +1,7 @@
 //! Why a question about Nim is refused.
 
+use super::Play;
+
 /// Bad rules, or a question that is past a limit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -28,6 +30,24 @@ pub enum Error {
         /// What is wrong with the row.
         cause: String,
     },
+    /// The alliance contradicts the play that was asked for.
+    #[error(
+        "the play of this alliance is {found}, not {wanted}: normal play is `li`, and in misere play \
+         every row starts with 0"
+    )]
+    #[non_exhaustive]
+    OtherPlay {
+        /// The play that was asked for.
+        wanted: Play,
+        /// The play of the alliance.
+        found: Play,
+    },
+    /// [`Play::Neither`] stands for no one matrix.
+    #[error("play that is neither normal nor misere needs an alliance matrix")]
+    NoAlliance,
+    /// The process may not take the memory that the question needs.
+    #[error("this question about Nim does not fit in the memory")]
+    OutOfMemory,
     /// The general solver would have to hold too much.
     #[error(
         "this is past the general solver's limit of 2^26 stored values: \
@@ -62,9 +82,19 @@ pub enum Error {
     TooManyRows(u128),
 }
 
+impl Error {
+    /// Puts a more exact cause in the place of [`Error::TooHard`].
+    pub(super) fn explained_by(self, cause: Self) -> Self {
+        if self == Self::TooHard { cause } else { self }
+    }
+}
+
 impl From<Error> for crate::Error {
     fn from(error: Error) -> Self {
-        Self::invalid(error)
+        match error {
+            Error::OutOfMemory => Self::OutOfMemory(error.to_string()),
+            _ => Self::invalid(error),
+        }
     }
 }
 

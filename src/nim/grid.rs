@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::automaton::successors;
 use super::error::{Error, within};
-use super::{Alliance, Game, MAX_PILES, Rules, Solution, State};
+use super::{Alliance, Game, MAX_PILES, Rules, Solution, State, memory};
 
 /// The states that positions with a given number of piles reach, over piles of every size.
 ///
@@ -76,6 +76,8 @@ impl Grid {
             (self.piles, self.reached) = (0, vec![START]);
         }
         let (states, game) = (self.solution.states(), self.solution.rules.game);
+        // For the rooms, for the states that are reached, and for the values of a cell.
+        memory::require(states.len(), 8 * size_of::<u64>())?;
         for _ in self.piles..piles {
             let mut rooms = vec![0; states.len()];
             for &(state, room) in &self.reached {

@@ -4,9 +4,9 @@
 //! options come first, and solved in that order with no recursion. The cost is one step for each
 //! pile of each position, however large the piles are.
 
-use super::Error;
 use super::algebra::{Algebra, RowId};
 use super::evaluator::Evaluator;
+use super::{Error, memory};
 
 pub(super) struct Lattice {
     algebra: Algebra,
@@ -32,11 +32,13 @@ impl Lattice {
             algebra.spend(bound.saturating_mul(2))?;
             let ways = |pile: usize| below.last().map_or(1, |b| b[(pile + 1).min(b.len() - 1)]);
             let mut sums = vec![0usize];
+            memory::reserve(&mut sums, bound as usize + 1)?;
             for pile in 0..=bound as usize {
                 sums.push(sums[pile].saturating_add(ways(pile)));
             }
             count = sums[sums.len() - 1];
-            below.push(sums);
+            memory::require(1, size_of_val(&sums))?;
+            memory::push(&mut below, sums)?;
         }
         algebra.spend((count as u64).saturating_mul(top.len() as u64 + 1))?;
         let mut lattice = Self { algebra, below, rows: vec![RowId::END] };
@@ -46,6 +48,8 @@ impl Lattice {
 
     fn solve(&mut self, top: &[u64], count: usize) -> Result<(), Error> {
         let (algebra, places) = (&mut self.algebra, top.len());
+        memory::reserve(&mut self.rows, count - 1)?;
+        memory::require(count.saturating_add(2).saturating_mul(places), size_of::<RowId>())?;
         let mut piles = vec![0; places];
         // For each position and place, the best offer among the moves that lower that pile.
         let mut offers = vec![RowId::END; count * places];

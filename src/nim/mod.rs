@@ -32,6 +32,8 @@ mod grid;
 #[cfg(feature = "reports")]
 mod held;
 mod lattice;
+pub(crate) mod memory;
+mod play;
 mod positions;
 mod row;
 mod rules;
@@ -46,6 +48,7 @@ pub use error::Error;
 pub use grid::{Cell, Grid, Theorem};
 #[cfg(feature = "reports")]
 pub(crate) use held::{count_held, for_each_held};
+pub use play::Play;
 pub use rules::{Game, Move, Position, Rules};
 pub use solution::{Solution, State};
 pub use subtraction::{Sequence, Subtraction};
@@ -54,4 +57,4 @@ pub use table::{Entry, Table};
 pub(crate) use table::{Extent, check_player_counts, check_rows};
 
 /// The most piles in a table or a grid.
-const MAX_PILES: u64 = 10_000;
+pub(crate) const MAX_PILES: u64 = 10_000;

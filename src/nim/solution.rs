@@ -12,9 +12,11 @@ use super::algebra::{Algebra, BUDGET};
 use super::automaton::Automaton;
 use super::error::{Error, within};
 use super::row::Row;
-use super::{Alliance, Game, Rules};
+use super::{Alliance, Game, Rules, memory};
 
 const MAX_PLAYERS: u64 = 256;
+/// The bytes for a visit in the maps that number the states, at most.
+const VISIT_BYTES: usize = 128;
 
 /// The values of all positions: any number of piles, of any sizes, with any number of passes.
 ///
@@ -59,13 +61,15 @@ impl Solution {
         let mut automaton = Automaton::new(Algebra::new(&rules.alliance, u64::MAX, BUDGET));
         let visits = automaton
             .explore(rules.game, max_piles, u64::MAX)
-            .map_err(|_| Error::NotClosed(rules.players()))?;
+            .map_err(|cause| cause.explained_by(Error::NotClosed(rules.players())))?;
+        memory::require(visits.len(), VISIT_BYTES)?;
         let rows = visits.iter().map(|visit| visit.row).unique().collect_vec();
         let numbers: HashMap<_, _> = rows.iter().copied().zip(0..).collect();
         // The last visit of a row is the one with the most room.
         let roomiest: HashMap<_, _> = visits.iter().map(|visit| (visit.row, visit)).collect();
 
         let mut states = Vec::new();
+        memory::reserve(&mut states, rows.len())?;
         for row in rows {
             let visit = roomiest[&row];
             let mut next = automaton.rungs(row).iter().map(|rung| numbers[rung]).collect_vec();
@@ -78,6 +82,9 @@ impl Solution {
             if rules.game.is_ordered() {
                 example.reverse();
             }
+            // Each of the three vectors may have room to spare, and the allocator adds to each.
+            let numbers = automaton.row(row).values().len() + next.len() + example.len();
+            memory::require(2 * numbers + 12, size_of::<u64>())?;
             states.push(State { row: automaton.row(row).for_mover(first_player), next, example });
         }
         let mut solution = Self { rules: rules.clone(), first_player, states };
@@ -170,7 +177,7 @@ mod tests {
                 assert!(state == place || place >= solution.states.len());
                 for passes in [0, 1, 2, 3, 10] {
                     let value = tree.value(&position(passes), &mut { u64::MAX });
-                    assert_eq!(Some(solution.states[state].value(passes)), value, "{rules:?}");
+                    assert_eq!(Ok(solution.states[state].value(passes)), value, "{rules:?}");
                 }
             }
         }

@@ -78,7 +78,9 @@ fn ordinary(
     match scope {
         Scope::From(piles) => match theorem.map(|theorem| theorem.solve(piles)) {
             Some(Ok(solved)) => Ok(Box::new(solved)),
-            Some(Err(refusal)) => lattice(piles).map_err(|_: Error| refusal),
+            Some(Err(refusal)) => {
+                lattice(piles).map_err(|cause: Error| cause.explained_by(refusal))
+            }
             None => lattice(piles),
         },
         Scope::Within { max_piles, max_pile } => lattice(&vec![max_pile; max_piles as usize])

@@ -5,10 +5,10 @@
 
 use itertools::Itertools;
 
-use super::Alliance;
 use super::algebra::{Algebra, BUDGET, RowId};
 use super::error::{Error, within};
 use super::row::Row;
+use super::{Alliance, memory};
 use crate::cycle::borders;
 
 const MAX_MEMBER: u64 = 1_000_000;
@@ -49,14 +49,21 @@ impl Subtraction {
         alliance: &Alliance,
         max_passes: u64,
     ) -> Result<Self, Error> {
-        let set =
-            set.into_iter().map(Self::check_member).process_results(|set| set.sorted_unstable())?;
-        let set = set.dedup().collect_vec();
+        let mut members = Vec::new();
+        for member in set {
+            memory::push(&mut members, Self::check_member(member)?)?;
+        }
+        members.sort_unstable();
+        members.dedup();
+        let set = members;
         within("the size of the set", 1..=MAX_MEMBER, set.len() as u64)?;
         let mut algebra = Algebra::new(alliance, max_passes, BUDGET);
         let (heaps, period) = until_recurrence(&set, &mut algebra)
-            .map_err(|_| Error::NoPeriod(alliance.players()))?;
+            .map_err(|cause| cause.explained_by(Error::NoPeriod(alliance.players())))?;
+        memory::require(heaps.len(), 3 * size_of::<RowId>())?;
         let different = heaps.iter().copied().sorted_unstable().dedup().collect_vec();
+        let values: usize = different.iter().map(|&id| algebra.row(id).values().len()).sum();
+        memory::require(1, values * size_of::<u32>() + different.len() * 2 * size_of::<Row>())?;
         Ok(Self {
             set,
             alliance: alliance.clone(),
@@ -75,6 +82,7 @@ impl Subtraction {
     pub fn sequence(&self, passes: u64, first_player: u64) -> Result<Sequence, Error> {
         within("the number of passes", 0..=self.max_passes, passes)?;
         self.alliance.check_mover(first_player)?;
+        memory::require(self.heaps.len(), size_of::<u32>())?;
         let value = |&row: &u32| self.rows[row as usize].value(passes, first_player) as u32;
         Ok(Sequence(Row::new(1, self.cycle_start, self.heaps.iter().map(value).collect())))
     }
@@ -84,7 +92,9 @@ impl Subtraction {
 fn until_recurrence(set: &[u64], algebra: &mut Algebra) -> Result<(Vec<RowId>, usize), Error> {
     let (window, mut heaps) = (set[set.len() - 1] as usize, Vec::new());
     for length in (4..=MAX_HEAPS.ilog2()).map(|power| 1 << power) {
-        for heap in heaps.len()..length {
+        let known = heaps.len();
+        memory::reserve(&mut heaps, length - known)?;
+        for heap in known..length {
             let mut best = None;
             for &taken in set.iter().take_while(|&&taken| taken as usize <= heap) {
                 algebra.spend(1)?;
@@ -93,6 +103,7 @@ fn until_recurrence(set: &[u64], algebra: &mut Algebra) -> Result<(Vec<RowId>, u
             }
             heaps.push(best.map_or(Ok(RowId::END), |best| algebra.with_passes(best))?);
         }
+        memory::require(length, size_of::<RowId>() + size_of::<usize>())?;
         let backwards = heaps.iter().rev().copied().collect_vec();
         if let Some(end) = borders(&backwards).iter().position(|&border| border == window) {
             return Ok((heaps, end + 1 - window));
@@ -141,7 +152,7 @@ mod tests {
             let fast = game.sequence(passes, mover).unwrap();
             let values = (0..fast.preperiod() + fast.period()).map(|heap| fast.value(heap));
             let plain = definition::subtraction(&set, &alliance, passes, mover, &mut { u64::MAX });
-            prop_assert_eq!(Some((values.collect_vec(), fast.period())), plain);
+            prop_assert_eq!(Ok((values.collect_vec(), fast.period())), plain);
         }
     }
 

@@ -304,7 +304,7 @@ mod tests {
             for passes in block.passes.clone() {
                 let checked = block.try_for_each_position(|piles, _| {
                     let position = block.rules.position(piles.to_vec(), passes, first_player)?;
-                    assert_eq!(values.next(), search.value(&position, &mut { u64::MAX }));
+                    assert_eq!(values.next(), Some(search.value(&position, &mut { u64::MAX })?));
                     keys.push((piles.len(), block.rules.players(), passes, position.piles));
                     Ok::<_, Error>(())
                 });

@@ -4,7 +4,9 @@ use std::fs::{self, File};
 
 use tempfile::tempdir;
 
-use crate::common::{Run, assert_refused, assert_refused_in, command, run_in, stdout, stdout_in};
+use crate::common::{
+    Run, assert_refused, assert_refused_in, command, released_files, run_in, stdout, stdout_in,
+};
 
 const TABLE: &str = "nim table --piles 1..6 --players 3..8 --passes 0..16 --max-pile 6";
 const MATRIX: &str = "0 1 2\n0 2 1\n2 0 1\n";
@@ -45,7 +47,7 @@ fn piles_come_in_any_order_from_arguments_a_file_or_stdin() {
     fs::write(&file, "\u{feff}Pile\r\n5\r\n0\r\n2\r\n2\r\n").unwrap();
     let question = "nim value --players 3 --passes 5";
     let expected = stdout(&format!("{question} 2 0 5 2"));
-    assert_eq!(last_row(&expected), "small,standard,0,3,3,5,2 2 5,0,0,2->0");
+    assert_eq!(last_row(&expected), "small,standard,0,3,3,5,2 2 5,0,0,2->0,misere");
     assert_eq!(stdout_in(&folder, &format!("{question} --file piles.csv")), expected);
     let piped = command(".", question).stdin(File::open(file).unwrap()).output().unwrap();
     assert_eq!(Run::from(piped).stdout, expected);
@@ -117,7 +119,11 @@ fn verify_accepts_each_report_and_finds_a_wrong_cell_in_any_column() {
         let (above, last) = report.trim_end().rsplit_once('\n').unwrap();
         for column in first_fact..last.split(',').count() {
             let mut cells: Vec<_> = last.split(',').collect();
-            cells[column] = if cells[column] == "1" { "0" } else { "1" };
+            cells[column] = match cells[column] {
+                "normal" | "neither" => "misere",
+                "1" => "0",
+                _ => "1",
+            };
             let run = verify(&format!("{above}\n{}\n", cells.join(",")));
             assert_eq!(run.status, Some(1), "{arguments}, column {column}: {}", run.stdout);
         }
@@ -128,8 +134,92 @@ fn verify_accepts_each_report_and_finds_a_wrong_cell_in_any_column() {
 fn verify_says_what_is_out_of_its_reach() {
     let folder = tempdir().unwrap();
     stdout_in(&folder, "nim value --players 3 10^18 --out huge.csv");
-    assert!(
-        stdout_in(&folder, "verify huge.csv")
-            .contains("0 confirmed, 0 partly confirmed, 1 unchecked")
-    );
+    let audit = run_in(&folder, "verify huge.csv").stdout;
+    assert!(audit.contains("0 confirmed, 0 partly confirmed, 1 unchecked"), "{audit}");
+}
+
+#[test]
+fn a_row_says_which_play_it_is_and_a_flag_asks_for_one() {
+    for (flags, answer) in [
+        ("--players 2", "1,misere"),
+        ("--players 2 --play misère --alliance standard", "1,misere"),
+        ("--players 2 --play normal", "0,normal"),
+        ("--alliance 0,1,2/0,2,1/0,1,2 --play misere", "0,misere"),
+        ("--alliance 0,1/1,0", "1,neither"),
+    ] {
+        let report = stdout(&format!("nim value --game nim 1 1 1 {flags} --columns winner,play"));
+        assert_eq!(last_row(&report), answer, "{flags}");
+    }
+    assert!(stdout("nim value --players 3 --line 4").contains(",best_moves,line,play\n"));
+    for question in
+        ["value 2 4", "table --piles 2 --max-pile 3", "grid --piles 3", "solve", "subtraction 2,3"]
+    {
+        let ask = |flags| format!("nim {question} --players 3 {flags}");
+        assert_eq!(stdout(&ask("--play normal")), stdout(&ask("--alliance li")));
+        assert_refused(&ask("--play normal --alliance standard"), "is misere, not normal");
+        assert_refused(&ask("--play misere --alliance 0,1,2/1,0,2/0,1,2"), "is neither, not");
+    }
+}
+
+#[test]
+fn a_typed_table_is_checked_in_the_play_that_it_names() {
+    let folder = tempdir().unwrap();
+    let status = |table: &str| {
+        fs::write(folder.path().join("typed.csv"), table).unwrap();
+        run_in(&folder, "verify typed.csv --strict").status.unwrap()
+    };
+    let row = |cells| format!("game,players,passes,position,play,value\nnim,2,0,2 3,{cells}\n");
+    let rows = ["normal,1", "normal,0", "Misère,0", "misere,1", "neither,0"];
+    assert_eq!(rows.map(|cells| status(&row(cells))), [0, 1, 0, 1, 2]);
+    // Each of these is true in misère play alone.
+    for table in [
+        "set,players,play,values,period\n1 2,2,normal,0 1 0,3\n",
+        "piles,players,passes,play,values\n2,3,0,normal,0 2\n",
+    ] {
+        assert_eq!(status(&table.replace("play,", "").replace("normal,", "")), 0, "{table}");
+        assert_ne!(status(table), 0, "{table}");
+    }
+}
+
+#[test]
+fn a_report_without_the_play_agrees_with_one_that_has_it() {
+    let folder = released_files();
+    for (name, question) in [
+        ("nim-value", "--players 3 --passes 5 2 2 5"),
+        ("nim-line", "--game nim --play normal --players 2 --passes 1 --line 3 5 7"),
+    ] {
+        stdout_in(&folder, &format!("nim value {question} --out new.csv"));
+        let compared = stdout_in(&folder, &format!("diff {name}.csv new.csv --format table"));
+        assert!(compared.contains("equal rows: 1; no differences"), "{compared}");
+        assert!(stdout_in(&folder, &format!("verify {name}.csv")).contains(" 1 confirmed"));
+    }
+    // This is the question under which version 0.2.0 saves that work.
+    stdout_in(&folder, "verify nim-value.csv --checkpoint checked");
+    assert!(stdout_in(&folder, "status checked").contains("with checksum 6c220915)"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_question_that_does_not_fit_in_memory_is_refused() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("piles"), "7\n".repeat(2_000_000)).unwrap();
+    fs::write(folder.path().join("a.csv"), "players,passes,position,value\n3,0,2000000,1\n")
+        .unwrap();
+    for question in [
+        "nim value --game nim --players 3 6000 6000",
+        "nim value --players 3 --file piles",
+        "nim table --game nim --players 3 --piles 1 --max-pile 15M",
+        "nim solve --game last --players 3",
+        "nim grid --piles 1000 --players 200..256",
+        "nim subtraction 1000000 --players 2",
+        "verify a.csv --strict",
+    ] {
+        let line = format!("ulimit -v 100000; exec \"$0\" {question} --out report");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &line, env!("CARGO_BIN_EXE_mexhunt")]).current_dir(&folder);
+        let run = Run::from(shell.output().unwrap());
+        let said =
+            run.stderr + &fs::read_to_string(folder.path().join("report")).unwrap_or_default();
+        assert!(run.status == Some(3) && said.contains("memory"), "{question}: {said}");
+    }
 }

@@ -2,6 +2,9 @@
 
 use std::fs;
 
+use itertools::Itertools;
+use mexhunt::Control;
+use mexhunt::reports::{Hints, Report};
 use tempfile::{TempDir, tempdir};
 
 use crate::common::{assert_refused, assert_refused_in, run_in, stdout, stdout_in};
@@ -27,15 +30,63 @@ fn other_rules_add_their_columns_and_can_be_verified() {
         stdout(&grid)
             .starts_with("piles,players,passes,values,theorem,game,alliance,first_player\n")
     );
-    // Larger piles are not searched, so that the best verdict is "partly confirmed".
-    assert_eq!(verdicts(&folder, &grid, [",1 ", ","]), [Some(3), Some(1)]);
+    assert_eq!(verdicts(&folder, &grid, [",1 ", ","]), [Some(0), Some(1)]);
     let solve = "nim solve --players 2 --game last --alliance li --first-player 1";
-    assert_eq!(verdicts(&folder, solve, [",li,", ",standard,"]), [Some(3), Some(1)]);
+    assert_eq!(verdicts(&folder, solve, [",li,", ",standard,"]), [Some(0), Some(1)]);
 
     stdout_in(&folder, &format!("{plain} --out plain.csv"));
     stdout_in(&folder, &format!("{grid} --out grid.csv"));
     assert_refused_in(&folder, "diff plain.csv grid.csv", "nim grid --game --alliance");
     assert!(stdout_in(&folder, "plot grid.csv").contains("Last Nim (alliance li) with s = 0"));
+}
+
+/// Cells that differ in meaning from this one of a column.
+fn damaged(cell: &str, name: &str, column: &[&str]) -> Vec<String> {
+    // Many positions are in each state, but the example of another is not.
+    if name == "example" {
+        return column.iter().filter(|&&other| other != cell).map(ToString::to_string).collect();
+    }
+    let numbers = cell.split_whitespace().map(|it| it.parse::<u64>().unwrap()).collect_vec();
+    let mut copies = vec![[&numbers[..], &[99]].concat()];
+    for (place, &number) in numbers.iter().enumerate() {
+        let with = |new: &[u64]| [&numbers[..place], new, &numbers[place + 1..]].concat();
+        copies.extend([with(&[number ^ 1]), with(&[])]);
+    }
+    copies.retain(|copy| copy.len() == 1 || copy.len() > 1 && ["values", "next"].contains(&name));
+    copies.iter().map(|copy| copy.iter().join(" ")).collect()
+}
+
+#[test]
+fn tables_and_grids_are_confirmed_in_full_and_damage_to_any_answer_is_noticed() {
+    let folder = tempdir().unwrap();
+    let audit = |lines: &[String]| {
+        let file = folder.path().join("report.csv");
+        fs::write(&file, lines.join("\n")).unwrap();
+        let report = Report::read(file, &Hints::default()).unwrap();
+        report.verify(4_000_000_000, &Control::default().threads(1)).unwrap()
+    };
+    for question in [
+        "solve --players 3",
+        "solve --players 3 --play normal",
+        "solve --alliance 1,0/0,1 --game last --first-player 1",
+        "grid --game last --players 3 --piles 3..5 --passes 1,10^18",
+        "grid --alliance 0,1,2/0,2,1/2,1,0 --first-player 2 --piles 2..4 --passes 0..2",
+    ] {
+        let lines = stdout(&format!("nim {question}")).lines().map(String::from).collect_vec();
+        assert!(audit(&lines).confirms_all(), "{question}");
+        let answers = ["values", "preperiod", "period", "next", "example"];
+        let columns = lines[0].split(',').enumerate().filter(|(_, name)| answers.contains(name));
+        for ((column, name), row) in columns.cartesian_product(1..lines.len()) {
+            let (mut copy, cells) = (lines.clone(), lines[row].split(',').collect_vec());
+            let all = lines[1..].iter().map(|line| line.split(',').nth(column).unwrap());
+            for cell in damaged(cells[column], name, &all.collect_vec()) {
+                copy[row] = [&cells[..column], &[&cell], &cells[column + 1..]].concat().join(",");
+                assert!(audit(&copy).found_fault(), "{question}: {}", copy[row]);
+            }
+        }
+    }
+    let solution = fs::read_to_string("results/nim/solution.csv").unwrap();
+    assert!(audit(&[solution]).confirms_all());
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::Common;
 use super::quantity::Ranges;
-use crate::nim::{self, Alliance, Game, Rules, Solution};
+use crate::nim::{self, Alliance, Game, Play, Rules, Solution, memory};
 use crate::table::read::{Numbers, Text};
 use crate::{Error, Result, number};
 
@@ -21,7 +21,7 @@ Example:
   mexhunt nim value --players 3 --passes 1 2 5 5
 
 The value of a position is the seat, counted from the player to move, of the player who will be \
-unable to move.")]
+unable to move. Play is misere unless --play or --alliance says otherwise.")]
 pub(super) enum Command {
     Value(value::Args),
     Table(table::Args),
@@ -42,14 +42,34 @@ impl Command {
     }
 }
 
-fn numbers(text: Text, common: &Common) -> Result<Numbers> {
+/// The copies of a long cell that a format may hold as it writes a row, room to spare included.
+const CELL_COPIES: usize = 8;
+/// The bytes that a line of a file of numbers takes when it is read, and those for each of its characters.
+const LINE_BYTES: usize = 112;
+const CHARACTER_BYTES: usize = 12;
+
+/// Refuses a cell with these items if it could not be spelt and written.
+fn require_cell(items: impl IntoIterator<Item: ToString>) -> Result<()> {
+    let length = items.into_iter().map(|item| item.to_string().len() + 1).sum();
+    Ok(memory::require(length, CELL_COPIES)?)
+}
+
+fn numbers(file: &Path, common: &Common) -> Result<Numbers> {
+    // The bytes and the text are held together.
+    memory::require(file.metadata().map_or(0, |file| file.len() as usize), 3)?;
+    let text = Text::read(file)?;
+    let lines = text.text.lines().count();
+    memory::require(1, lines * LINE_BYTES + text.text.len() * CHARACTER_BYTES)?;
     let numbers = Numbers::read(text)?;
     numbers.notes.iter().for_each(|note| common.say(format_args!("note: {note}")));
     Ok(numbers)
 }
 
 fn alliance(numbers: &Numbers) -> Result<Alliance> {
-    Alliance::from_rows(numbers.matrix()).map_err(|cause| match cause {
+    let rows = numbers.matrix();
+    // The matrix and its inverse are copied for each solver, and spelt in each row.
+    memory::require(rows.iter().map(Vec::len).sum(), 16 * size_of::<u64>())?;
+    Alliance::from_rows(rows).map_err(|cause| match cause {
         nim::Error::NotPermutation { player, .. } => numbers.error(player, cause),
         _ => Error::Invalid(format!("{} must have a row for each player: {cause}", numbers.name())),
     })
@@ -85,9 +105,14 @@ impl Variant {
 /// The flags about the players.
 #[derive(clap::Args)]
 struct Seating {
+    /// `normal`: whoever moves last wins; `misere`: whoever cannot move wins [default: misere]
+    #[arg(long)]
+    play: Option<Play>,
+
     /// The players' preferences: `standard`, `li`, a file with a matrix, or rows as in "0 1/1 0"
-    #[arg(long, value_name = "FILE", default_value = "standard")]
-    alliance: PathBuf,
+    /// [default: standard, or li in normal play]
+    #[arg(long, value_name = "FILE")]
+    alliance: Option<PathBuf>,
 
     /// The player to move, counted from 0
     #[arg(long, value_name = "I", default_value = "0", value_parser = number::count)]
@@ -97,24 +122,31 @@ struct Seating {
 impl Seating {
     /// The file that `--alliance` names, if it may be one.
     fn file(&self) -> Option<&Path> {
-        Alliance::preset(&self.alliance.to_string_lossy()).is_none().then_some(&self.alliance)
+        self.alliance.as_deref().filter(|name| Alliance::preset(&name.to_string_lossy()).is_none())
     }
 
     /// The alliance for each number of players. A matrix brings its own number.
     fn alliances(&self, players: Option<&Ranges>, common: &Common) -> Result<Vec<Alliance>> {
         let alliances = self.read(players, common)?;
+        self.play.map_or(Ok(()), |play| play.check(&alliances[0]))?;
         alliances[0].check_mover(self.first_player)?;
         Ok(alliances)
     }
 
     fn read(&self, players: Option<&Ranges>, common: &Common) -> Result<Vec<Alliance>> {
-        let name = self.alliance.to_string_lossy();
-        if let Some(preset) = Alliance::preset(&name) {
+        let each = |alliance: &dyn Fn(u64) -> std::result::Result<Alliance, nim::Error>| {
             let players = players.ok_or_else(|| Error::invalid("--players is needed"))?;
-            return players.iter().map(|players| Ok(preset(players)?)).collect();
+            players.iter().map(|players| Ok(alliance(players)?)).collect()
+        };
+        let Some(path) = &self.alliance else {
+            return each(&|players| self.play.unwrap_or(Play::Misere).alliance(players));
+        };
+        let name = path.to_string_lossy();
+        if let Some(preset) = Alliance::preset(&name) {
+            return each(&preset);
         }
-        let alliance = if self.alliance.exists() || self.alliance == Path::new("-") {
-            alliance(&numbers(Text::read(&self.alliance)?, common)?)?
+        let alliance = if path.exists() || path == Path::new("-") {
+            alliance(&numbers(path, common)?)?
         } else if name.contains('/') && !name.contains(char::is_alphabetic) {
             alliance(&Numbers::read(Text {
                 name: "--alliance".into(),

@@ -2,12 +2,12 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::Seating;
+use super::{Seating, require_cell};
 use crate::Result;
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
 use crate::kinds::NimSubtraction;
-use crate::nim::{self, Subtraction};
+use crate::nim::{self, Subtraction, memory};
 
 /// The proved period of a subtraction game on one heap, for any number of players
 #[derive(clap::Args)]
@@ -55,6 +55,10 @@ impl Args {
             let game = Subtraction::new(set.iter(), alliance, passes.greatest())?;
             for passes in passes.iter() {
                 let values = game.sequence(passes, seating.first_player)?;
+                let heaps = values.preperiod() + values.period();
+                memory::require(game.set.len() + heaps as usize, size_of::<u64>())?;
+                let cells = (0..heaps).map(|heap| values.value(heap)).chain(set.iter());
+                require_cell(cells)?;
                 writer.row(&NimSubtraction::new(&game, seating.first_player, passes, &values))?;
             }
         }

@@ -3,13 +3,12 @@
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use super::{Variant, numbers};
+use super::{Variant, numbers, require_cell};
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
 use crate::kinds::NimTable;
 use crate::nim::Analysis;
 use crate::number;
-use crate::table::read::Text;
 use crate::table::{Kind, Output, spaced};
 use crate::{Error, Result};
 
@@ -19,7 +18,7 @@ use crate::{Error, Result};
 Examples:
   mexhunt nim value --players 3 --passes 1 2 5 5
   mexhunt nim value --players 5 --passes 10^18 --file piles.txt
-  mexhunt nim value --game nim --alliance li --players 2 --passes 1 --line 3 5 7
+  mexhunt nim value --game nim --play normal --players 2 --passes 1 --line 3 5 7
 
 The move 7->2 lowers a pile of 7 to 2, and 7->2..5 stands for four such moves.")]
 pub(in crate::cli) struct Args {
@@ -53,20 +52,22 @@ impl Args {
         let file = self.piles_file()?;
         let output = common.output_sparing(file.into_iter().chain(self.variant.seating.file()))?;
         let piles = match file {
-            Some(file) => numbers(Text::read(file)?, common)?.list()?,
+            Some(file) => numbers(file, common)?.list()?,
             None => self.piles.clone(),
         };
         let first_player = self.variant.seating.first_player;
         let position = rules.position(piles, self.passes, first_player)?;
         let analysis = Analysis::new(&rules, &position)?;
+        let (best_moves, line) = (analysis.best_moves(), self.line.then(|| analysis.line()));
+        let line = line.transpose()?;
+        let moves = best_moves.iter().chain(line.iter().flatten()).map(ToString::to_string);
+        require_cell(position.piles().iter().map(ToString::to_string).chain(moves))?;
         let row =
             NimTable::new(&rules, first_player, self.passes, position.piles(), analysis.value());
-        let (winner, best_moves) = (analysis.winner(), spaced(analysis.best_moves()));
-        match self.line {
-            true => {
-                write(common, output, &row.with_line(winner, best_moves, spaced(analysis.line()?)))
-            }
-            false => write(common, output, &row.with_play(winner, best_moves)),
+        let (winner, moves, play) = (analysis.winner(), spaced(best_moves), rules.alliance.play());
+        match line {
+            Some(line) => write(common, output, &row.with_line(winner, moves, spaced(line), play)),
+            None => write(common, output, &row.with_moves(winner, moves, play)),
         }
     }
 

@@ -7,25 +7,26 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::Steps;
+use crate::nim::{Error, memory};
 
 /// What a move that is found is charged, in steps. This bounds the memory.
 const MOVE: usize = 64;
 
 /// The fewest piles that must be lowered to balance them all.
-pub(super) fn distance(piles: &[u64], players: u64, steps: &mut Steps) -> Option<u64> {
+pub(super) fn distance(piles: &[u64], players: u64, steps: &mut Steps) -> Result<u64, Error> {
     if (piles.len() as u64) < players {
-        return Some(piles.len() as u64);
+        return Ok(piles.len() as u64);
     }
     let ones = ones_by_column(piles);
     steps.take(ones.len() * piles.len())?;
     for count in 0..players - 1 {
         for mut chosen in piles.iter().copied().combinations(count as usize) {
             if fits(&needs(&ones, &chosen, players), &mut chosen, steps)? {
-                return Some(count);
+                return Ok(count);
             }
         }
     }
-    Some(players - 1)
+    Ok(players - 1)
 }
 
 /// The moves that reduce the `distance`, as a pile and what is left of it, in order. Only the first
@@ -36,9 +37,9 @@ pub(super) fn nearer(
     distance: u64,
     most: usize,
     steps: &mut Steps,
-) -> Option<Vec<(u64, u64)>> {
+) -> Result<Vec<(u64, u64)>, Error> {
     if (piles.len() as u64) < players {
-        return Some(piles.iter().dedup().map(|&pile| (pile, 0)).collect());
+        return Ok(piles.iter().dedup().map(|&pile| (pile, 0)).collect());
     }
     let (ones, mut moves) = (ones_by_column(piles), BTreeSet::new());
     for chosen in piles.iter().copied().combinations(distance as usize) {
@@ -47,10 +48,13 @@ pub(super) fn nearer(
             let others = [&chosen[..place], &chosen[place + 1..]].concat();
             let mut search = Search { pile, most, sizes: Vec::new(), steps };
             search.extend(&needs, 0, &others)?;
+            // A tree may be half empty.
+            memory::require(search.sizes.len(), 3 * size_of::<(u64, u64)>())?;
             moves.extend(search.sizes.into_iter().map(|to| (pile, to)));
         }
     }
-    Some(moves.into_iter().collect())
+    memory::require(moves.len(), size_of::<(u64, u64)>())?;
+    Ok(moves.into_iter().collect())
 }
 
 /// From the lowest column to the highest that has a one.
@@ -70,9 +74,9 @@ fn needs(ones: &[u64], chosen: &[u64], players: u64) -> Vec<u64> {
 }
 
 /// Whether numbers that are at most the `rooms` can have the ones that each column needs.
-fn fits(needs: &[u64], rooms: &mut [u64], steps: &mut Steps) -> Option<bool> {
+fn fits(needs: &[u64], rooms: &mut [u64], steps: &mut Steps) -> Result<bool, Error> {
     steps.take((needs.len() + MOVE / 4) * (rooms.len() + 1))?;
-    Some(needs.iter().enumerate().rev().all(|(column, &need)| fill(column, need, rooms)))
+    Ok(needs.iter().enumerate().rev().all(|(column, &need)| fill(column, need, rooms)))
 }
 
 /// Puts the ones of the highest column that is left into the largest rooms, which is never worse than
@@ -93,15 +97,15 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// `size` has the pile's digits above the columns of `needs`, and `others` the rooms of the rest.
-    fn extend(&mut self, needs: &[u64], size: u64, others: &[u64]) -> Option<()> {
-        let Some(room) = self.pile.checked_sub(size) else { return Some(()) };
+    fn extend(&mut self, needs: &[u64], size: u64, others: &[u64]) -> Result<(), Error> {
+        let Some(room) = self.pile.checked_sub(size) else { return Ok(()) };
         if self.sizes.len() == self.most
             || !fits(needs, &mut [others, &[room]].concat(), self.steps)?
         {
-            return Some(());
+            return Ok(());
         }
         let Some((&need, lower)) = needs.split_last() else {
-            self.sizes.push(size);
+            memory::push(&mut self.sizes, size)?;
             return self.steps.take(MOVE);
         };
         for digit in 0..=need.min(1) {
@@ -110,6 +114,6 @@ impl Search<'_> {
                 self.extend(lower, size | digit << lower.len(), &others)?;
             }
         }
-        Some(())
+        Ok(())
     }
 }

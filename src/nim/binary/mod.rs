@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::algebra::{Algebra, BUDGET};
 use super::lattice::Lattice;
 use super::solver::Solver;
-use super::{Alliance, Error, Game, Move, Position, Rules};
+use super::{Alliance, Error, Game, Move, Position, Rules, memory};
 
 /// The steps that one question may take. Each is a look at one digit of one pile.
 const STEPS: u64 = 1 << 28;
@@ -25,8 +25,8 @@ pub(super) struct Binary {
 struct Steps(u64);
 
 impl Steps {
-    fn take(&mut self, steps: usize) -> Option<()> {
-        self.0.checked_sub(steps as u64).map(|left| self.0 = left)
+    fn take(&mut self, steps: usize) -> Result<(), Error> {
+        self.0.checked_sub(steps as u64).map(|left| self.0 = left).ok_or(Error::TooHard)
     }
 }
 
@@ -46,18 +46,18 @@ impl Binary {
 
     pub(super) fn solve(self, piles: &[u64]) -> Result<Self, Error> {
         let steps = &mut Steps(STEPS);
-        let value = self.value(piles, steps).ok_or(Error::TooHard)?;
+        let value = self.value(piles, steps)?;
         let best = self.lowerings(piles, value, usize::MAX, steps);
-        Ok(Self {
-            best_moves: Move::runs(best.ok_or(Error::TooManyMoves(value))?.into_iter()),
-            ..self
-        })
+        let best = best.map_err(|cause| cause.explained_by(Error::TooManyMoves(value)))?;
+        // The runs may have room to spare, and each caller gets a copy.
+        memory::require(best.len(), 3 * size_of::<Move>())?;
+        Ok(Self { best_moves: Move::runs(best.into_iter()), ..self })
     }
 
-    fn value(&self, piles: &[u64], steps: &mut Steps) -> Option<u64> {
+    fn value(&self, piles: &[u64], steps: &mut Steps) -> Result<u64, Error> {
         steps.take(piles.len())?;
         match self.players {
-            2 => Some(u64::from(bouton::wins(piles, self.is_misere) != self.is_misere)),
+            2 => Ok(u64::from(bouton::wins(piles, self.is_misere) != self.is_misere)),
             players => li::distance(piles, players, steps),
         }
     }
@@ -69,31 +69,32 @@ impl Binary {
         value: u64,
         most: usize,
         steps: &mut Steps,
-    ) -> Option<Vec<Move>> {
+    ) -> Result<Vec<Move>, Error> {
         // From the worst value, which is 1 in misère play and otherwise 0, all moves are as good.
         if value == u64::from(self.is_misere) {
             let all = |&pile: &u64| Move::Lower { pile, to: 0..=pile - 1 };
-            return Some(piles.iter().dedup().map(all).collect());
+            return Ok(piles.iter().dedup().map(all).collect());
         }
         let moves = match self.players {
             2 => bouton::winning_moves(piles, self.is_misere),
             players => li::nearer(piles, players, value, most, steps)?,
         };
-        Some(moves.into_iter().map(|(pile, to)| Move::Lower { pile, to: to..=to }).collect())
+        memory::require(moves.len(), size_of::<Move>())?;
+        Ok(moves.into_iter().map(|(pile, to)| Move::Lower { pile, to: to..=to }).collect())
     }
 
-    fn play_out(&self, piles: &[u64]) -> Option<Vec<Move>> {
+    fn play_out(&self, piles: &[u64]) -> Result<Vec<Move>, Error> {
         let (mut piles, mut line, steps) = (piles.to_vec(), Vec::new(), &mut Steps(STEPS));
         loop {
             let value = self.value(&piles, steps)?;
             let best = self.lowerings(&piles, value, 1, steps)?.into_iter().next();
-            let Some(Move::Lower { pile, to }) = best else { return Some(line) };
+            let Some(Move::Lower { pile, to }) = best else { return Ok(line) };
             let to = *to.start();
             piles.remove(piles.partition_point(|&other| other < pile));
             if to > 0 {
                 piles.insert(piles.partition_point(|&other| other < to), to);
             }
-            line.push(Move::Lower { pile, to: to..=to });
+            memory::push(&mut line, Move::Lower { pile, to: to..=to })?;
         }
     }
 }
@@ -108,7 +109,10 @@ impl Solver for Binary {
     }
 
     fn line(&self, rules: &Rules, position: &Position) -> Result<Vec<Move>, Error> {
-        self.play_out(&position.piles).map(Ok).unwrap_or_else(|| {
+        self.play_out(&position.piles).or_else(|cause| {
+            if cause != Error::TooHard {
+                return Err(cause);
+            }
             Lattice::new(Algebra::new(&rules.alliance, 0, BUDGET), &position.piles)?
                 .line(rules, position)
         })
@@ -141,7 +145,7 @@ mod tests {
                         )
                     };
                     assert_eq!(answers(&theorem), answers(&lattice), "{rules:?} {position:?}");
-                    assert!(theorem.play_out(&position.piles).is_some());
+                    assert!(theorem.play_out(&position.piles).is_ok());
                 }
             }
         }
