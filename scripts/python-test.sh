@@ -20,6 +20,7 @@ cargo clippy --locked -- -D warnings
 # Unoptimised, since the tests ask small questions.
 maturin build --locked --profile dev --out "$work"
 pip install --quiet "$work"/mexhunt-*.whl
+cmp "$root/LICENSE" "$work"/venv/lib/*/site-packages/mexhunt-*.dist-info/licenses/LICENSE
 ruff check
 ruff format --check
 mypy

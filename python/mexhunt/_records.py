@@ -69,6 +69,7 @@ class Analysis:
     value: int
     winner: int
     best_moves: list[str]
+    play: Literal["normal", "misere", "neither"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ Count: TypeAlias = SupportsIndex
 Counts: TypeAlias = Count | Iterable[Count]
 Alliance: TypeAlias = Literal["standard", "li"] | Iterable[Iterable[Count]]
 NimGame: TypeAlias = Literal["small", "last", "nim"]
+NimPlay: TypeAlias = Literal["normal", "misere"]
 
 class Options(TypedDict, total=False):
     threads: int | None

@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from pandas import DataFrame
 
 from ._records import Analysis, Cycle
-from ._types import Alliance, Count, Counts, NimGame
+from ._types import Alliance, Count, Counts, NimGame, NimPlay
 
 def value(
     piles: Iterable[Count],
@@ -11,7 +11,8 @@ def value(
     players: Count | None = None,
     passes: Count = 0,
     game: NimGame = "small",
-    alliance: Alliance = "standard",
+    play: NimPlay | None = None,
+    alliance: Alliance | None = None,
     first_player: Count = 0,
 ) -> int: ...
 def analyse(
@@ -20,7 +21,8 @@ def analyse(
     players: Count | None = None,
     passes: Count = 0,
     game: NimGame = "small",
-    alliance: Alliance = "standard",
+    play: NimPlay | None = None,
+    alliance: Alliance | None = None,
     first_player: Count = 0,
 ) -> Analysis: ...
 def table(
@@ -30,7 +32,8 @@ def table(
     players: Counts | None = None,
     passes: Counts = 0,
     game: NimGame = "small",
-    alliance: Alliance = "standard",
+    play: NimPlay | None = None,
+    alliance: Alliance | None = None,
     first_player: Count = 0,
 ) -> DataFrame: ...
 def grid(
@@ -39,14 +42,16 @@ def grid(
     players: Counts | None = None,
     passes: Counts = 0,
     game: NimGame = "small",
-    alliance: Alliance = "standard",
+    play: NimPlay | None = None,
+    alliance: Alliance | None = None,
     first_player: Count = 0,
 ) -> DataFrame: ...
 def solve(
     players: Count | None = None,
     *,
     game: NimGame = "small",
-    alliance: Alliance = "standard",
+    play: NimPlay | None = None,
+    alliance: Alliance | None = None,
     first_player: Count = 0,
 ) -> DataFrame: ...
 def subtraction(
@@ -54,6 +59,7 @@ def subtraction(
     *,
     players: Count | None = None,
     passes: Count = 0,
-    alliance: Alliance = "standard",
+    play: NimPlay | None = None,
+    alliance: Alliance | None = None,
     first_player: Count = 0,
 ) -> Cycle: ...

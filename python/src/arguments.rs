@@ -58,6 +58,11 @@ impl FromPyObject<'_, '_> for Count {
     }
 }
 
+/// Reads a [`Count`] that has a default. `help()` shows a default only if it is a plain number.
+pub fn count(number: &Bound<PyAny>) -> PyResult<u64> {
+    number.extract().map(|Count(count)| count)
+}
+
 /// Counts, in the order given.
 pub struct List(pub Vec<u64>);
 

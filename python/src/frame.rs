@@ -1,6 +1,6 @@
 //! Rows gathered into columns without Python, and then handed to pandas a column at a time.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, TryReserveError};
 
 use mexhunt::reports::{Report, Sort};
 use mexhunt::{Error, Result};
@@ -57,7 +57,10 @@ impl Frame {
                 "a frame is limited to {MOST_ROWS} rows: the command writes longer tables to files"
             )));
         }
-        self.0.iter_mut().zip(row).for_each(|(column, cell)| column.push(cell));
+        for (column, cell) in self.0.iter_mut().zip(row) {
+            column.reserve(cell).map_err(|_| too_large())?;
+            column.push(cell);
+        }
         Ok(())
     }
 
@@ -95,6 +98,12 @@ impl Column {
     fn new((name, sort): (&'static str, Sort)) -> Self {
         let (numbers, is_missing, texts, items) = Default::default();
         Self { name, sort, numbers, is_missing, texts, items }
+    }
+
+    fn reserve(&mut self, cell: Cell) -> std::result::Result<(), TryReserveError> {
+        self.numbers.try_reserve(1)?;
+        self.is_missing.try_reserve(1)?;
+        self.items.try_reserve(if let Cell::List(items) = cell { items.len() } else { 0 })
     }
 
     fn push(&mut self, cell: Cell) {
@@ -168,6 +177,10 @@ impl Column {
             false => Ok(array),
         }
     }
+}
+
+pub fn too_large() -> Error {
+    Error::OutOfMemory("the answer does not fit in the memory".to_owned())
 }
 
 /// An array of `int64`, in which a difference does not wrap around, unless a number needs `uint64`.

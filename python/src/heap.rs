@@ -31,15 +31,15 @@ pub fn room_for(heaps: &RangeInclusive<u64>) -> Result<Vec<u64>> {
 
 /// The nim-values of the heaps from `min_heap` to `max_heap`, both included, as an array.
 #[pyfunction]
-#[pyo3(signature = (game, max_heap, *, min_heap = Count(0), **options))]
+#[pyo3(signature = (game, max_heap, *, min_heap = 0, **options))]
 fn values<'py>(
     py: Python<'py>,
     game: &str,
     max_heap: Count,
-    min_heap: Count,
+    #[pyo3(from_py_with = crate::arguments::count)] min_heap: u64,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (game, heaps) = (parsed(game)?, min_heap.0..=max_heap.0);
+    let (game, heaps) = (parsed(game)?, min_heap..=max_heap.0);
     let compute = move |task: &Task| {
         let mut all = room_for(&heaps)?;
         mexhunt::heap::stream_values(&game, heaps, &task.control, |_, values| {
@@ -102,19 +102,19 @@ fn census<'py>(
 ///
 /// The heaps can be of any size once their game's period is proved.
 #[pyfunction]
-#[pyo3(signature = (heaps, *, max_heap = None, max_moves = Count(100), **options))]
+#[pyo3(signature = (heaps, *, max_heap = None, max_moves = 100, **options))]
 fn play<'py>(
     py: Python<'py>,
     heaps: &Bound<PyAny>,
     max_heap: Option<Count>,
-    max_moves: Count,
+    #[pyo3(from_py_with = crate::arguments::count)] max_moves: u64,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let pair = |pair: PyResult<(String, Count)>| {
         pair.and_then(|(game, heap)| Ok((parsed(&game)?, heap.0)))
     };
     let sum: Vec<(Game, u64)> = members(heaps)?.map(pair).collect::<PyResult<_>>()?;
-    let (max_heap, max_moves) = (max_heap.map(|it| it.0), max_moves.at_most(usize::MAX));
+    let (max_heap, max_moves) = (max_heap.map(|it| it.0), Count(max_moves).at_most(usize::MAX));
     let solve = move |task: &Task| mexhunt::heap::play(&sum, max_heap, max_moves, &task.control);
     let play = run(py, unsaved(options)?, solve)?;
     let moves = play

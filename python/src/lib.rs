@@ -49,7 +49,7 @@ fn read_report<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     // A missing file then raises what Python's own functions do.
     py.import("os")?.call_method1("stat", (&path,))?;
-    let game = game.map(arguments::parsed::<mexhunt::octal::Game>).transpose()?;
+    let game = game.map(arguments::parsed::<mexhunt::heap::Game>).transpose()?;
     let read = move |task: &Task| {
         let report = Report::read(path, &game.into_iter().fold(Hints::default(), Hints::game))?;
         report.warnings().for_each(|warning| task.warn(warning));

@@ -1,21 +1,22 @@
 //! `mexhunt.nim`
 
 use mexhunt::nim::{
-    self as library, Alliance, Analysis, Game, Grid, Rules, Solution, Subtraction, Table,
+    self as library, Alliance, Analysis, Game, Grid, Play, Rules, Solution, Subtraction, Table,
 };
 use pyo3::prelude::*;
 
 use crate::arguments::{self, Count, Set, invalid, members, parsed};
 use crate::frame::Cell::{List, Number};
-use crate::frame::{Frame, integers};
+use crate::frame::{Frame, integers, too_large};
 use crate::record;
 use crate::work::{Task, run};
 
 /// Nim for any number of players, with passes.
 ///
 /// A value is the seat, counted from the player to move, of the player who will be unable to move.
-/// `game` is "small", "last" or "nim". `alliance` is "standard", "li", or the rows of a matrix, which
-/// then gives the number of players.
+/// `game` is "small", "last" or "nim". `play` is "misere", in which that player wins, or "normal",
+/// in which whoever moves last wins. `alliance` is "standard", "li", or the rows of a matrix, which
+/// then gives the number of players. With neither, the play is misere.
 #[pymodule(submodule, module = "mexhunt")]
 pub mod nim {
     #[pymodule_export]
@@ -46,74 +47,87 @@ impl FromPyObject<'_, '_> for Matrix {
     }
 }
 
-impl Matrix {
-    /// The alliance for each number of players.
-    fn alliances(self, players: Option<Set>) -> PyResult<Vec<Alliance>> {
-        let preset = match self {
-            Self::Standard => Alliance::standard,
-            Self::Li => Alliance::li,
-            Self::Rows(alliance)
-                if players.as_ref().is_none_or(|it| it.0 == [alliance.players()]) =>
-            {
-                return Ok(vec![alliance]);
+/// The alliance for each number of players.
+fn alliances(
+    matrix: Option<Matrix>,
+    play: Option<&str>,
+    players: Option<Set>,
+) -> PyResult<Vec<Alliance>> {
+    let play = play.map(parsed::<Play>).transpose()?;
+    let each = |alliance: &dyn Fn(u64) -> Result<Alliance, library::Error>| {
+        let Set(players) = players.as_ref().ok_or_else(|| invalid("players is needed"))?;
+        players.iter().map(|&players| alliance(players).map_err(invalid)).collect::<PyResult<_>>()
+    };
+    let alliances: Vec<_> = match matrix {
+        None => each(&|players| play.unwrap_or(Play::Misere).alliance(players))?,
+        Some(Matrix::Standard) => each(&Alliance::standard)?,
+        Some(Matrix::Li) => each(&Alliance::li)?,
+        Some(Matrix::Rows(alliance)) => {
+            let size = alliance.players();
+            if players.as_ref().is_some_and(|it| it.0 != [size]) {
+                return Err(invalid(format_args!("the matrix is for {size} players")));
             }
-            Self::Rows(alliance) => {
-                return Err(invalid(format_args!(
-                    "the matrix is for {} players",
-                    alliance.players()
-                )));
-            }
-        };
-        let Set(players) = players.ok_or_else(|| invalid("players is needed"))?;
-        players.into_iter().map(|players| preset(players).map_err(invalid)).collect()
-    }
+            vec![alliance]
+        }
+    };
+    play.map_or(Ok(()), |play| play.check(&alliances[0])).map_err(invalid)?;
+    Ok(alliances)
+}
 
-    fn rules(self, game: &str, players: Option<Count>) -> PyResult<Rules> {
-        let alliance = self.alliances(players.map(|it| Set(vec![it.0])))?.remove(0);
-        Ok(Rules::new(parsed(game)?, alliance))
-    }
+fn one_alliance(
+    matrix: Option<Matrix>,
+    play: Option<&str>,
+    players: Option<Count>,
+) -> PyResult<Alliance> {
+    Ok(alliances(matrix, play, players.map(|it| Set(vec![it.0])))?.remove(0))
 }
 
 /// The value of a position.
 #[pyfunction]
-#[pyo3(signature = (piles, *, players = None, passes = Count(0), game = "small", alliance = Matrix::Standard, first_player = Count(0)))]
+#[pyo3(signature = (piles, *, players = None, passes = 0, game = "small", play = None, alliance = None, first_player = 0))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 fn value(
     py: Python,
     piles: arguments::List,
     players: Option<Count>,
-    passes: Count,
+    #[pyo3(from_py_with = crate::arguments::count)] passes: u64,
     game: &str,
-    alliance: Matrix,
-    first_player: Count,
+    play: Option<&str>,
+    alliance: Option<Matrix>,
+    #[pyo3(from_py_with = crate::arguments::count)] first_player: u64,
 ) -> PyResult<u64> {
-    let rules = alliance.rules(game, players)?;
+    let rules = Rules::new(parsed(game)?, one_alliance(alliance, play, players)?);
     run(py, None, move |_| {
-        match Analysis::new(&rules, &rules.position(piles.0, passes.0, first_player.0)?) {
+        match Analysis::new(&rules, &rules.position(piles.0, passes, first_player)?) {
             Err(library::Error::TooManyMoves(value)) => Ok(value),
             analysis => Ok(analysis?.value()),
         }
     })
 }
 
-/// The value of a position, its winner, and its best moves as the command writes them.
+/// The value of a position, its winner, its best moves as the command writes them, and the play.
 #[pyfunction]
-#[pyo3(signature = (piles, *, players = None, passes = Count(0), game = "small", alliance = Matrix::Standard, first_player = Count(0)))]
+#[pyo3(signature = (piles, *, players = None, passes = 0, game = "small", play = None, alliance = None, first_player = 0))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 fn analyse<'py>(
     py: Python<'py>,
     piles: arguments::List,
     players: Option<Count>,
-    passes: Count,
+    #[pyo3(from_py_with = crate::arguments::count)] passes: u64,
     game: &str,
-    alliance: Matrix,
-    first_player: Count,
+    play: Option<&str>,
+    alliance: Option<Matrix>,
+    #[pyo3(from_py_with = crate::arguments::count)] first_player: u64,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let rules = alliance.rules(game, players)?;
+    let alliance = one_alliance(alliance, play, players)?;
+    let (play, rules) = (alliance.play(), Rules::new(parsed(game)?, alliance));
     let solve = move |_: &Task| {
-        let it = Analysis::new(&rules, &rules.position(piles.0, passes.0, first_player.0)?)?;
+        let it = Analysis::new(&rules, &rules.position(piles.0, passes, first_player)?)?;
         Ok((
             it.value(),
             it.winner(),
             Vec::from_iter(it.best_moves().iter().map(ToString::to_string)),
+            play.to_string(),
         ))
     };
     record(py, "Analysis", run(py, None, solve)?)
@@ -121,7 +135,10 @@ fn analyse<'py>(
 
 /// A frame with the value of each position that has so many piles, none above `max_pile`.
 #[pyfunction]
-#[pyo3(signature = (piles, *, max_pile, players = None, passes = Set(vec![0]), game = "small", alliance = Matrix::Standard, first_player = Count(0)))]
+#[pyo3(signature = (piles, *, max_pile, players = None, passes = Set(vec![0]), game = "small", play = None, alliance = None, first_player = 0))]
+#[pyo3(
+    text_signature = "(piles, *, max_pile, players=None, passes=0, game='small', play=None, alliance=None, first_player=0)"
+)]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 fn table<'py>(
     py: Python<'py>,
@@ -130,10 +147,11 @@ fn table<'py>(
     players: Option<Set>,
     passes: Set,
     game: &str,
-    alliance: Matrix,
-    first_player: Count,
+    play: Option<&str>,
+    alliance: Option<Matrix>,
+    #[pyo3(from_py_with = crate::arguments::count)] first_player: u64,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (game, alliances) = (parsed::<Game>(game)?, alliance.alliances(players)?);
+    let (game, alliances) = (parsed::<Game>(game)?, alliances(alliance, play, players)?);
     let tabulate = move |task: &Task| {
         let mut frame = Frame::new("piles players passes position* value");
         for (&piles, alliance) in
@@ -142,7 +160,7 @@ fn table<'py>(
             let (rules, players) = (Rules::new(game, alliance.clone()), alliance.players());
             for run in passes.0.chunk_by(|a, b| a + 1 == *b) {
                 let passes = run[0]..=run[run.len() - 1];
-                let table = Table::new(&rules, first_player.0, piles..=piles, passes, max_pile.0)?;
+                let table = Table::new(&rules, first_player, piles..=piles, passes, max_pile.0)?;
                 table.run(&task.control, |row| {
                     frame.push([
                         Number(piles),
@@ -161,21 +179,26 @@ fn table<'py>(
 
 /// A frame with the values that occur among all positions with so many piles, of any sizes.
 #[pyfunction]
-#[pyo3(signature = (piles, *, players = None, passes = Set(vec![0]), game = "small", alliance = Matrix::Standard, first_player = Count(0)))]
+#[pyo3(signature = (piles, *, players = None, passes = Set(vec![0]), game = "small", play = None, alliance = None, first_player = 0))]
+#[pyo3(
+    text_signature = "(piles, *, players=None, passes=0, game='small', play=None, alliance=None, first_player=0)"
+)]
+#[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 fn grid<'py>(
     py: Python<'py>,
     piles: Set,
     players: Option<Set>,
     passes: Set,
     game: &str,
-    alliance: Matrix,
-    first_player: Count,
+    play: Option<&str>,
+    alliance: Option<Matrix>,
+    #[pyo3(from_py_with = crate::arguments::count)] first_player: u64,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (game, alliances) = (parsed::<Game>(game)?, alliance.alliances(players)?);
+    let (game, alliances) = (parsed::<Game>(game)?, alliances(alliance, play, players)?);
     let tabulate = move |_: &Task| {
         let solve = |alliance: &Alliance| {
             let (rules, most) = (Rules::new(game, alliance.clone()), piles.0[piles.0.len() - 1]);
-            Ok((alliance.players(), Grid::of(&rules, first_player.0, most)?))
+            Ok((alliance.players(), Grid::of(&rules, first_player, most)?))
         };
         let mut grids: Vec<_> = alliances.iter().map(solve).collect::<mexhunt::Result<_>>()?;
         let mut frame = Frame::new("piles players passes values*");
@@ -199,18 +222,19 @@ fn grid<'py>(
 
 /// Small Nim or Last Nim as a finite table, for all piles and passes: a frame with a row for each state.
 #[pyfunction]
-#[pyo3(signature = (players = None, *, game = "small", alliance = Matrix::Standard, first_player = Count(0)))]
+#[pyo3(signature = (players = None, *, game = "small", play = None, alliance = None, first_player = 0))]
 fn solve<'py>(
     py: Python<'py>,
     players: Option<Count>,
     game: &str,
-    alliance: Matrix,
-    first_player: Count,
+    play: Option<&str>,
+    alliance: Option<Matrix>,
+    #[pyo3(from_py_with = crate::arguments::count)] first_player: u64,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let rules = alliance.rules(game, players)?;
+    let rules = Rules::new(parsed(game)?, one_alliance(alliance, play, players)?);
     let close = move |_: &Task| {
         let mut frame = Frame::new("state values* preperiod period next* example*");
-        for (number, state) in (0..).zip(Solution::of(&rules, first_player.0)?.states()) {
+        for (number, state) in (0..).zip(Solution::of(&rules, first_player)?.states()) {
             let (preperiod, period) = (state.preperiod(), state.period());
             let values = Vec::from_iter((0..preperiod + period).map(|passes| state.value(passes)));
             let next = Vec::from_iter(state.next().iter().map(|&next| next as u64));
@@ -231,24 +255,23 @@ fn solve<'py>(
 /// The proved period of the game in which a move takes one of `members` from a heap, and an array of
 /// its values as far as the end of the first cycle.
 #[pyfunction]
-#[pyo3(signature = (members, *, players = None, passes = Count(0), alliance = Matrix::Standard, first_player = Count(0)))]
+#[pyo3(signature = (members, *, players = None, passes = 0, play = None, alliance = None, first_player = 0))]
 fn subtraction<'py>(
     py: Python<'py>,
     members: Set,
     players: Option<Count>,
-    passes: Count,
-    alliance: Matrix,
-    first_player: Count,
+    #[pyo3(from_py_with = crate::arguments::count)] passes: u64,
+    play: Option<&str>,
+    alliance: Option<Matrix>,
+    #[pyo3(from_py_with = crate::arguments::count)] first_player: u64,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let alliance = alliance.alliances(players.map(|it| Set(vec![it.0])))?.remove(0);
+    let alliance = one_alliance(alliance, play, players)?;
     let solve = move |_: &Task| {
-        let it =
-            Subtraction::new(members.0, &alliance, passes.0)?.sequence(passes.0, first_player.0)?;
-        Ok((
-            it.period(),
-            it.preperiod(),
-            (0..it.preperiod() + it.period()).map(|heap| it.value(heap)).collect(),
-        ))
+        let it = Subtraction::new(members.0, &alliance, passes)?.sequence(passes, first_player)?;
+        let (heaps, mut values) = (it.preperiod() + it.period(), Vec::new());
+        values.try_reserve_exact(heaps as usize).map_err(|_| too_large())?;
+        values.extend((0..heaps).map(|heap| it.value(heap)));
+        Ok((it.period(), it.preperiod(), values))
     };
     let (period, preperiod, values) = run(py, None, solve)?;
     record(py, "Cycle", (period, preperiod, integers(py, values)?))

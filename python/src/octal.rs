@@ -21,15 +21,15 @@ pub mod octal {
 
 /// The nim-values of the heaps from `min_heap` to `max_heap`, both included, as an array.
 #[pyfunction]
-#[pyo3(signature = (game, max_heap, *, min_heap = Count(0), **options))]
+#[pyo3(signature = (game, max_heap, *, min_heap = 0, **options))]
 fn values<'py>(
     py: Python<'py>,
     game: &str,
     max_heap: Count,
-    min_heap: Count,
+    #[pyo3(from_py_with = crate::arguments::count)] min_heap: u64,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (game, heaps) = (parsed(game)?, min_heap.0..=max_heap.0);
+    let (game, heaps) = (parsed(game)?, min_heap..=max_heap.0);
     let compute = move |task: &Task| {
         let mut all = room_for(&heaps)?;
         stream_values(&game, heaps, &task.control, |_, values| {
@@ -143,15 +143,15 @@ fn hunt<'py>(
 
 /// A frame of how often each value occurs among the heaps from `min_heap` to `max_heap`.
 #[pyfunction]
-#[pyo3(signature = (game, max_heap, *, min_heap = Count(0), **options))]
+#[pyo3(signature = (game, max_heap, *, min_heap = 0, **options))]
 fn histogram<'py>(
     py: Python<'py>,
     game: &str,
     max_heap: Count,
-    min_heap: Count,
+    #[pyo3(from_py_with = crate::arguments::count)] min_heap: u64,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (game, Count(first), Count(last)) = (parsed::<Game>(game)?, min_heap, max_heap);
+    let (game, first, Count(last)) = (parsed::<Game>(game)?, min_heap, max_heap);
     let count = move |task: &Task| {
         let mut frame = Frame::new("code$ min_heap max_heap value count first_heap last_heap");
         let code = game.to_string();
@@ -170,15 +170,15 @@ fn histogram<'py>(
 
 /// A frame with the largest value, the zeros and the rare heaps of each game.
 #[pyfunction]
-#[pyo3(signature = (games, max_heap, *, min_heap = Count(0), **options))]
+#[pyo3(signature = (games, max_heap, *, min_heap = 0, **options))]
 fn stats<'py>(
     py: Python<'py>,
     games: &Bound<PyAny>,
     max_heap: Count,
-    min_heap: Count,
+    #[pyo3(from_py_with = crate::arguments::count)] min_heap: u64,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (games, Count(first), Count(last)) = (arguments::games::<Game>(games)?, min_heap, max_heap);
+    let (games, first, Count(last)) = (arguments::games::<Game>(games)?, min_heap, max_heap);
     let count = move |task: &Task| {
         let mut frame = Frame::new(
             "code$ min_heap max_heap max_value max_value_heap zeros last_zero mask$ parity? \

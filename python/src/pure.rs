@@ -53,11 +53,11 @@ fn periods<'py>(
 
 /// Any `first` periods of a length, as the rows of an array. If there are fewer, there are no more.
 #[pyfunction]
-#[pyo3(signature = (length, *, first = Count(1), max_value = None, counterexamples = false, **options))]
+#[pyo3(signature = (length, *, first = 1, max_value = None, counterexamples = false, **options))]
 fn find<'py>(
     py: Python<'py>,
     length: Count,
-    first: Count,
+    #[pyo3(from_py_with = crate::arguments::count)] first: u64,
     max_value: Option<Count>,
     counterexamples: bool,
     options: Option<&Bound<PyDict>>,
@@ -65,7 +65,7 @@ fn find<'py>(
     let survey = survey(vec![length.0], max_value, counterexamples)?;
     let search = move |task: &Task| {
         let mut values = Vec::new();
-        survey.find(&task.control, first.0, |_, period| {
+        survey.find(&task.control, first, |_, period| {
             values.extend(period.unwrap_or_default());
             Ok(())
         })?;
@@ -117,10 +117,14 @@ fn conjecture_holds(sequence: List) -> bool {
 
 /// Decides a pattern such as "2^n 3 3 2^n 1" for all n from `start` on.
 #[pyfunction]
-#[pyo3(signature = (pattern, *, start = Count(1)))]
-fn family<'py>(py: Python<'py>, pattern: &str, start: Count) -> PyResult<Bound<'py, PyAny>> {
+#[pyo3(signature = (pattern, *, start = 1))]
+fn family<'py>(
+    py: Python<'py>,
+    pattern: &str,
+    #[pyo3(from_py_with = crate::arguments::count)] start: u64,
+) -> PyResult<Bound<'py, PyAny>> {
     let family = parsed::<Family>(pattern)?;
-    let start = start.0.try_into().map_err(|_| invalid("start is below 2**32"))?;
+    let start = start.try_into().map_err(|_| invalid("start is below 2**32"))?;
     let it = run(py, None, move |_| Ok(family.decide(start)))?;
     record(py, "Decision", (it.first_failure, it.first_palindrome, it.first_counterexample))
 }

@@ -115,7 +115,7 @@ def test_nim(command):
         "nim value --game last --alliance 0,1,2/0,2,1/0,1,2 --first-player 2 --passes 4 7 1 3"
     ).iloc[0]
     found = nim.analyse(np.array([7, 1, 3]), passes=4, game="last", alliance=MATRIX, first_player=2)
-    assert dataclasses.astuple(found) == (row.value, row.winner, row.best_moves.split())
+    assert dataclasses.astuple(found) == (row.value, row.winner, row.best_moves.split(), row.play)
     cycle = nim.subtraction({1, 3, 4}, players=3, passes=2)
     row = command("nim subtraction 1,3,4 --players 3 --passes 2").iloc[0]
     assert (cycle.period, cycle.preperiod, tuple(cycle.values)) == (
@@ -123,3 +123,13 @@ def test_nim(command):
         row.preperiod,
         row["values"],
     )
+
+
+def test_nim_says_which_play_it_is() -> None:
+    misere, normal = (
+        nim.analyse([1, 1, 1], players=2, game="nim", play=play) for play in (None, "normal")
+    )
+    assert [(it.play, it.winner) for it in (misere, normal)] == [("misere", 1), ("normal", 0)]
+    assert nim.solve(3, play="normal").equals(nim.solve(3, alliance="li"))
+    with pytest.raises(ValueError, match="is misere, not normal"):
+        nim.value([4], alliance=MATRIX, play="normal")

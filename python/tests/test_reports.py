@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -32,6 +35,15 @@ def test_a_report_with_no_rows_has_its_columns(command):
 def test_a_bfile_takes_its_game(tmp_path):
     frame = read(tmp_path, "0 0\n1 1\n2 2\n", game="kayles")
     assert frame.to_numpy().tolist() == [["0.77", 0, 0], ["0.77", 1, 1], ["0.77", 2, 2]]
+
+
+def test_a_bfile_takes_any_heap_game(tmp_path: Path) -> None:
+    assert read(tmp_path, "0 0\n1 1\n", game="0.F6").code.tolist() == ["0.F6", "0.F6"]
+
+
+def test_one_shard_is_refused(command: Callable[[str], pd.DataFrame]) -> None:
+    with pytest.raises(ValueError, match="one shard"):
+        command("pure count --length 9 --shard 1/3")
 
 
 def test_what_is_left_out_or_wrong_is_named(tmp_path):

@@ -2,7 +2,10 @@
 
 import ast
 import inspect
+import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -89,15 +92,50 @@ def test_an_interrupted_call_saves_its_work(command, tmp_path):
         assert command(f"status {tmp_path}/saved").max_heap[0] > 0
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_worker_forked_during_a_call_does_not_keep_its_checkpoint(tmp_path: Path) -> None:
+    workers: list[int] = []
+
+    def fork_and_stop(task: str, fraction: float) -> None:
+        workers.append(os.fork())
+        if workers[0] == 0:
+            time.sleep(60)
+            os._exit(0)
+        raise LookupError(task)
+
+    try:
+        with pytest.raises(LookupError):
+            octal.stats(["0.007"], 10**9, checkpoint=tmp_path, progress=fork_and_stop)
+        assert octal.stats(["0.007"], 50, checkpoint=tmp_path).max_heap[0] == 50
+    finally:
+        for worker in workers:
+            os.kill(worker, signal.SIGKILL)
+            os.waitpid(worker, 0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_nim_raises_when_memory_is_short() -> None:
+    program = """
+import resource, mexhunt
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + 10**8, size + 10**8))
+mexhunt.nim.value([6000, 6000], game="nim", players=3)
+"""
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert run.returncode == 1 and "MemoryError: this question about Nim" in run.stderr
+
+
 @pytest.mark.parametrize("subject", ["octal", "heap", "pure", "nim"])
-def test_the_stubs_have_the_functions_and_their_parameters(subject):
+def test_the_stubs_have_the_functions_and_their_parameters_and_defaults(subject):
     stub = ast.parse(Path(mexhunt.__file__).with_name(f"{subject}.pyi").read_text())
+    for node in ast.walk(stub):
+        if isinstance(node, ast.arg):
+            node.annotation = None
     declared = {
-        node.name: [
-            it.arg for it in [*node.args.args, *node.args.kwonlyargs, node.args.kwarg] if it
-        ]
+        node.name: f"({ast.unparse(node.args)})"
         for node in stub.body
         if isinstance(node, ast.FunctionDef)
     }
     functions = inspect.getmembers(getattr(mexhunt, subject), inspect.isbuiltin)
-    assert declared == {name: list(inspect.signature(it).parameters) for name, it in functions}
+    assert declared == {name: str(inspect.signature(it)) for name, it in functions}
