@@ -112,6 +112,7 @@ pub mod reports;
 mod batch;
 #[cfg(feature = "reports")]
 mod check;
+mod claims;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -20,6 +20,9 @@ pub(crate) const MOST_ARENAS: &str = "MALLOC_ARENA_MAX";
 /// are answered.
 const LEAST_BYTES: u64 = 4 << 20;
 
+/// No process keeps within less. A smaller `--memory` bounds only the nim-values that are computed.
+const SMALLEST_PROCESS: u64 = 16 << 20;
+
 /// The command's `--memory`, which covers the whole process.
 static PROCESS_LIMIT: AtomicU64 = AtomicU64::new(u64::MAX);
 
@@ -36,7 +39,8 @@ pub(crate) fn available() -> u64 {
 
 /// Refuses work that needs more than is available.
 pub(crate) fn require(bytes: u64, what: impl Display) -> Result<()> {
-    if bytes <= LEAST_BYTES || bytes <= free() {
+    let limit = Some(PROCESS_LIMIT.load(Relaxed)).filter(|&limit| limit >= SMALLEST_PROCESS);
+    if bytes <= LEAST_BYTES || bytes <= free_within(limit.unwrap_or(u64::MAX)) {
         return Ok(());
     }
     Err(Error::OutOfMemory(format!("{what} would take about {} MB", bytes.div_ceil(1_000_000))))
@@ -62,8 +66,12 @@ fn least() -> u64 {
 }
 
 fn free() -> u64 {
+    free_within(PROCESS_LIMIT.load(Relaxed))
+}
+
+fn free_within(process_limit: u64) -> u64 {
     let (Ok(mut system), Ok(id)) = (System::new(), sysinfo::get_current_pid()) else {
-        return PROCESS_LIMIT.load(Relaxed);
+        return process_limit;
     };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory();
@@ -79,10 +87,7 @@ fn free() -> u64 {
         data_limit().map(|limit| limit.saturating_sub(resident)),
         slurm_limit(|name| std::env::var(name).ok()).map(|limit| limit.saturating_sub(resident)),
     ];
-    limits
-        .into_iter()
-        .flatten()
-        .fold(PROCESS_LIMIT.load(Relaxed).saturating_sub(resident), u64::min)
+    limits.into_iter().flatten().fold(process_limit.saturating_sub(resident), u64::min)
 }
 
 /// What `ulimit -v` sets.

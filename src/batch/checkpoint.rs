@@ -11,9 +11,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::journal::{Journal, damaged, seal, unseal, write_sealed};
+use super::journal::{Journal, damaged, unseal, write_sealed};
 use crate::control::Control;
-use crate::draft::{remove_abandoned, replace_file};
+use crate::draft::remove_abandoned;
 use crate::error::{Error, Result};
 
 const FORMAT: u32 = 1;
@@ -230,23 +230,36 @@ fn confirm_question(folder: &Path, question: &str) -> Result<Option<String>> {
                 folder.display()
             )));
         }
-        let header = Header {
-            format: FORMAT,
-            question: question.to_owned(),
-            writer: Some(VERSION.to_owned()),
-        };
-        let text = serde_json::to_string(&header).map_err(Error::invalid)?;
-        return replace_file(&folder.join("question"), seal(text).as_bytes())
-            .map(|()| header.writer);
+        return write_header(folder, question, Some(VERSION.to_owned()));
     };
     match header.question == question {
         true => Ok(header.writer),
+        false if without_games(&header.question) == without_games(question) => {
+            write_header(folder, question, header.writer)
+        }
         false => Err(Error::Invalid(format!(
             "the checkpoint {} answers a different question: `{}`, not `{question}`",
             folder.display(),
             header.question
         ))),
     }
+}
+
+/// The units of these questions are games, and mean the same whichever others are listed.
+fn without_games(question: &str) -> String {
+    let question = question.replace(" --keep-dense", "");
+    let listing = ["octal solve ", "octal stats ", "octal hunt ", "heap solve "];
+    match listing.into_iter().find(|verb| question.starts_with(verb)) {
+        Some(verb) if !question.contains("--digits") => {
+            verb.to_owned() + question.find(" --").map_or("", |flags| &question[flags..])
+        }
+        _ => question,
+    }
+}
+
+fn write_header(folder: &Path, question: &str, writer: Option<String>) -> Result<Option<String>> {
+    let header = Header { format: FORMAT, question: question.to_owned(), writer };
+    write_sealed(&folder.join("question"), &header).map(|()| header.writer)
 }
 
 pub(super) fn read_header(folder: &Path) -> Result<Option<Header>> {

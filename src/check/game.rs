@@ -4,6 +4,8 @@ use std::fmt;
 
 /// The most digits that a code may have after its point.
 const MOST_DIGITS: usize = 255;
+/// Its heap n is an empty board of n cells. Each move is one of `after_cell`.
+const TREBLECROSS: &str = "treblecross";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Game {
@@ -24,7 +26,7 @@ enum Kind {
 }
 
 impl Game {
-    /// Reads a spelling that reports use: `0.07`, `grundy`, `couples`, `couples:4` or
+    /// Reads a spelling that reports use: `0.07`, `treblecross`, `grundy`, `couples`, `couples:4` or
     /// `split:2,3,1`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let kind = match text.split_once(':') {
@@ -34,6 +36,7 @@ impl Game {
             }
             None if text == "couples" => Kind::Couples(2),
             None if text == "grundy" => Kind::Grundy,
+            None if text == TREBLECROSS => return Self::parse_code("0.11337"),
             _ => return Self::parse_code(text),
         };
         Some(Self { digits: vec![4], kind })
@@ -117,6 +120,14 @@ impl Game {
         };
         u64::try_from(limit + p - 1).unwrap_or(u64::MAX)
     }
+}
+
+/// The heaps that are left when a cell of a board is marked, if the game has boards and this one has
+/// that cell. The two cells on each side of a mark are lost too: to mark one lets the other player win.
+pub(crate) fn after_cell(game: &str, board: u64, cell: u64) -> Option<Vec<u64>> {
+    let sides = [cell.checked_sub(1)?, board.checked_sub(cell)?];
+    let stretches = sides.into_iter().filter(|&side| side > 2).map(|side| side - 2);
+    (game == TREBLECROSS && board >= 3).then(|| stretches.collect())
 }
 
 /// A number in decimal digits, with no sign.

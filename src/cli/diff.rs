@@ -64,14 +64,18 @@ impl Args {
         pool.use_current_thread().build_global().map_err(Error::invalid)?;
         let (old, new) = Report::read_pair(&self.old, &self.new, &self.hints.hints())?;
         let (old, new) = (warned(old), warned(new));
-        let comparison = old.diff(&new)?;
+        let comparison = old.diff_under(&new, &common.plain_control())?;
         let written = match common.style_for(&output) {
             Style { format: Format::Table, .. } if !common.has_view() => {
-                let solved = old.as_census().map(|_| old.newly_solved(&new));
+                let solved =
+                    old.as_census().and(new.as_census()).map(|_| old.solved_in(&new, &comparison));
                 write_summary(&comparison, solved.as_deref(), output)
             }
-            style => write_rows(&comparison, output, &style)
-                .inspect(|()| common.say(totals(&comparison))),
+            style => write_rows(&comparison, output, &style).inspect(|()| {
+                let reasons = comparison.differences.iter().filter_map(|it| it.reason.as_ref());
+                reasons.take(SHOWN).for_each(|reason| common.say(reason));
+                common.say(totals(&comparison));
+            }),
         };
         // The verdict stands even if nobody reads to the end.
         if !matches!(written, Err(Error::ClosedPipe)) {

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::input::warned;
-use super::octal::in_place;
-use super::{Common, destination, fail_after};
+use super::{Common, destination, fail_after, old_table};
 use crate::reports::{Hints, Report};
 use crate::table::Manifest;
 use crate::{Error, Result};
@@ -20,7 +21,7 @@ pub(super) struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// Take any censuses and hunts instead, and keep the deepest row of each code; --out may name one
+    /// Take any censuses and hunts instead, and keep the deepest row of each code, also of a table that --out names
     #[arg(long)]
     best: bool,
 }
@@ -45,15 +46,31 @@ impl Args {
     }
 
     fn fold(&self, common: &Common) -> Result<()> {
-        let (output, mut reports) = (common.output()?, Vec::new());
-        for file in &self.files {
-            let report = warned(Report::read(file, &Hints::default())?);
-            if destination::replaces(&output, file) {
-                in_place::check(&report, common, None, None)?;
-            }
-            reports.push(report);
+        let output = common.output()?;
+        let read = |file: &PathBuf| Report::read(file, &Hints::default()).map(warned);
+        let (replaced, others): (Vec<_>, Vec<_>) =
+            self.files.iter().partition(|file| destination::replaces(&output, file));
+        let mut reports: Vec<_> = others.into_iter().map(read).try_collect()?;
+        // The table that is replaced is read last, when no other run can be adding to it.
+        let _lock = old_table::lock(output.replaced());
+        let old = match replaced.first() {
+            Some(file) => Some(read(file)?),
+            None => old_table::read(output.replaced())?,
+        };
+        let old_columns = old.as_ref().map(|old| old.columns().count());
+        old.iter()
+            .filter(|_| !replaced.is_empty())
+            .try_for_each(|old| old_table::check(old, common, None, None))?;
+        reports.splice(0..0, old);
+        let best = warned(Report::best_under(&reports, &common.plain_control())?);
+        if Some(best.columns().count()) < old_columns {
+            old_table::check(
+                &reports[0],
+                common,
+                None,
+                Some("a census of `heap` lacks some of its columns"),
+            )?;
         }
-        let best = Report::best_of(&reports)?;
         common.write(&best, output)?;
         common.say(format_args!("kept the deepest rows of {} codes", best.rows().len()));
         Ok(())

@@ -11,6 +11,7 @@ mod manual;
 mod merge;
 mod nim;
 mod octal;
+mod old_table;
 mod options;
 mod plot;
 mod progress;

@@ -1,12 +1,14 @@
 //! What the commands of `octal` and of `heap` share: ranges of heaps, and the writing of their rows.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::sync::atomic::Ordering::Relaxed;
 
+use hashbrown::HashSet;
 use itertools::Itertools;
 
-use super::{Common, fail_after, tell};
-use crate::heap::Game;
+use super::{Common, fail_after, old_table, tell};
+use crate::heap::{Game, Pattern};
 use crate::kinds::{Games, OctalPeriod, OctalValues, Play};
 use crate::table::{Kind, Line, Writer};
 use crate::{Control, Error, Result, number};
@@ -66,19 +68,21 @@ impl Listing<OctalValues> {
 
 impl Listing<OctalPeriod> {
     pub(super) fn of_solution(common: &Common, code: Game) -> Result<Self> {
-        let row = OctalPeriod { code, heap: 0, value: 0, role: OctalPeriod::role_of(0, 0) };
+        let row = OctalPeriod { code, heap: 0, value: 0, role: OctalPeriod::role_of(false, true) };
         Ok(Self { writer: common.writer()?, line: Line::new(&row) })
     }
 
-    pub(super) fn add(
+    pub(super) fn add<T: Copy + Into<u64>>(
         &mut self,
-        preperiod: u64,
+        (pattern, cycle): (Pattern, &[T]),
         first: u64,
-        values: &[impl Copy + Into<u64>],
+        values: &[T],
     ) -> Result<()> {
         values.iter().zip(first..).try_for_each(|(&value, heap)| {
-            if heap == 0 || heap == preperiod {
-                self.line.set(OctalPeriod::role, &OctalPeriod::role_of(heap, preperiod));
+            if heap <= pattern.preperiod {
+                let follows = pattern.carry(cycle, heap) == i128::from(value.into());
+                let role = OctalPeriod::role_of(heap < pattern.preperiod, follows);
+                self.line.set(OctalPeriod::role, &role);
             }
             self.line.count_up(OctalPeriod::heap, heap);
             self.line.set(OctalPeriod::value, &value.into());
@@ -126,18 +130,31 @@ impl PlayFlags {
     }
 }
 
-/// Finishes a report on many games, and names those that hit a limit. If all of them did, there is
-/// no report.
+/// Finishes a report that has rows for the `written` games, and names those that hit a limit. Such a
+/// game keeps any row that it has in the file that is replaced. If no game has a new row, there is no
+/// report.
 pub(super) fn finish<K: Kind>(
     mut writer: Writer<K>,
-    has_rows: bool,
+    (written, common): (impl Iterator<Item: Display>, &Common),
     omissions: &[impl Clone + Into<Error>],
     control: &Control,
 ) -> Result<()> {
     let is_stop = |error: &Error| matches!(error, Error::OutOfMemory(_));
     // The last cause gives the status, and more memory is what a user can do something about.
     let causes = omissions.iter().cloned().map(Into::into).sorted_by_key(is_stop).collect_vec();
-    if has_rows || causes.is_empty() || control.shard.is_some() {
+    let written: HashSet<_> =
+        written.take_while(|_| !causes.is_empty()).map(|it| it.to_string()).collect();
+    let file = common
+        .out
+        .as_deref()
+        .filter(|file| !written.is_empty() && control.shard.is_none() && file.is_file());
+    if let Some(old) = file.map(old_table::read_report).transpose()?.flatten()
+        && old.table.schema() == K::SCHEMA
+    {
+        let mut kept = old.table.typed::<K>().iter().filter(|row| !written.contains(row.cell(0)));
+        kept.try_for_each(|row| writer.copy(row))?;
+    }
+    if !written.is_empty() || causes.is_empty() || control.shard.is_some() {
         causes.iter().for_each(|cause| writer.note_omission(&cause.to_string()));
         writer.finish()?;
     }

@@ -41,15 +41,15 @@ impl SolutionFlags {
 }
 
 impl SolutionWriter {
-    /// Takes the values of the heaps from `first` on.
-    pub(super) fn add(
+    /// Takes the values of the heaps from `first` on, with those of the pattern's first cycle.
+    pub(super) fn add<T: Copy + Into<u64>>(
         &mut self,
-        pattern: Pattern,
+        (pattern, cycle): (Pattern, &[T]),
         first: u64,
-        values: &[impl Copy + Into<u64>],
+        values: &[T],
     ) -> Result<()> {
         match self {
-            Self::Listed(listing) => listing.add(pattern.preperiod, first, values),
+            Self::Listed(listing) => listing.add((pattern, cycle), first, values),
             Self::Wrapped(..)
                 if pattern.period > LONGEST_ROW || pattern.cycle_end() > MOST_HEAPS =>
             {
@@ -72,16 +72,11 @@ impl SolutionWriter {
             Self::Listed(listing) => return listing.writer.finish(),
             Self::Wrapped(values, output, style) => (values, output, style),
         };
-        let [period, saltus, preperiod] =
-            [pattern.period, pattern.saltus, pattern.preperiod].map(|number| number as i64);
-        // The cycle, carried on in both directions.
-        let regular = |heap: i64| {
-            let beyond = heap - preperiod;
-            values[(preperiod + beyond.rem_euclid(period)) as usize] as i64
-                + saltus * beyond.div_euclid(period)
+        let Pattern { period, preperiod, .. } = pattern;
+        let regular = |heap| pattern.carry(&values[preperiod as usize..], heap);
+        let exception = |heap: u64| {
+            values.get(heap as usize).filter(|&&value| i128::from(value) != regular(heap))
         };
-        let exception =
-            |heap: i64| values.get(heap as usize).filter(|&&value| value as i64 != regular(heap));
         let cell = |heap| exception(heap).map_or(regular(heap).to_string(), |it| format!("*{it}"));
         let row =
             |start| [format!("{start}+")].into_iter().chain((start..start + period).map(cell));

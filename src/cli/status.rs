@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::Common;
-use crate::Result;
+use super::{Common, old_table};
 use crate::reports::Status;
 use crate::table::Output;
+use crate::{Error, Result};
 
 /// Say what a checkpoint holds, also while its run is going; --out writes its rows so far
 #[derive(clap::Args)]
@@ -21,6 +21,15 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let rows = common.out.is_some().then(|| common.output()).transpose()?;
+        let file = rows.as_ref().and_then(Output::replaced);
+        if let Some(old) = file.map(old_table::read_report).transpose()?.flatten()
+            && !old.table.is_partial
+        {
+            let name = old.table.name();
+            return Err(Error::Invalid(format!(
+                "--out would replace the whole report {name} with a partial one"
+            )));
+        }
         let status = Status::read(&self.folder)?;
         let summary = status.to_string();
         // If the rows go to a stream, that may be stdout.

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::input::{HintFlags, warned};
 use super::long_run::ShardedRun;
-use super::{Common, Ending, destination};
-use crate::reports::Report;
+use super::{Common, Ending, destination, tell};
+use crate::reports::{Audit, Report};
 use crate::verify::NO_BUDGET;
 use crate::{Error, Result, number};
 
@@ -13,6 +15,8 @@ use crate::{Error, Result, number};
 const BUDGET: u64 = 4_000_000_000;
 
 /// Recheck a report with the independent checker, and none of the fast code
+///
+/// The exit status is 0 if every claim is confirmed, 1 if one is false, and otherwise 3.
 #[derive(clap::Args)]
 #[command(
     after_help = "\
@@ -26,13 +30,21 @@ pub(super) struct Args {
     /// A report, a table with a report's key columns and some of the others, or pasted values
     file: PathBuf,
 
-    /// Exit with 0 only if every claim is confirmed, and a list is complete; with 3 if a limit is hit
+    /// Spend as many steps as it takes
     #[arg(long)]
     strict: bool,
 
     /// Spend at most this many steps, each about one option of one position [default: 4G, or none with --strict]
     #[arg(long, value_name = "STEPS", value_parser = number::count)]
     budget: Option<u64>,
+
+    /// Search a list of pure periods for missing ones, even if it is typed or has only counterexamples
+    #[arg(long)]
+    complete: bool,
+
+    /// Take a list of pure periods as a selection, from which any may be missing
+    #[arg(long, conflicts_with = "complete")]
+    sample: bool,
 
     #[command(flatten)]
     hints: HintFlags,
@@ -47,17 +59,58 @@ impl Args {
         let report = warned(Report::read(&self.file, &self.hints.hints())?);
         let budget = self.budget.unwrap_or(if self.strict { NO_BUDGET } else { BUDGET });
         let control = self.long.control(common)?;
-        let audit = report.audit(budget, self.strict, &control)?;
+        let audit = report.audit(
+            budget,
+            (self.complete || self.sample).then_some(self.complete),
+            &control,
+        )?;
         // The verdict stands even if nobody reads to the end.
         match output.put(audit.to_string()).and_then(|()| output.commit()) {
             Ok(()) | Err(Error::ClosedPipe) => {}
             Err(error) => return Err(error),
         }
         match audit.stop.clone() {
-            _ if audit.found_fault() => Ok(Ending::Differs),
+            _ if audit.found_fault() => {
+                if !audit.missing_rows.is_empty() {
+                    common.say("if the file is only a selection of the periods, give --sample");
+                }
+                Ok(Ending::Differs)
+            }
             Some(stop) => Err(stop),
-            None if self.strict && !audit.confirms_all() => Ok(Ending::Stopped),
-            None => Ok(Ending::Done),
+            None if audit.confirms_all() => Ok(Ending::Done),
+            None => {
+                tell(format_args!("not every claim is confirmed: {}", remedy(&audit, &report)));
+                Ok(Ending::Stopped)
+            }
         }
     }
+}
+
+/// What would settle the rest of a report in which nothing was found false.
+fn remedy(audit: &Audit, report: &Report) -> String {
+    if report.rows().len() == 0 {
+        "the file has no rows".to_owned()
+    } else if audit.lacked_steps {
+        format!("to finish, run `{}`", command_without_budget())
+    } else if audit.lacked_memory {
+        "the rest needs a larger --memory, or a larger machine".to_owned()
+    } else if audit.partly_confirmed + audit.unchecked == 0 && !audit.unknown_columns.is_empty() {
+        let columns = audit.unknown_columns.iter().map(|name| format!("`{name}`")).join(", ");
+        format!("what {columns} says is not known; rename it `note` if it claims nothing")
+    } else {
+        "the rest is past the checker's limits, or its rows say too little to be tested".to_owned()
+    }
+}
+
+/// The command that is running, with `--strict` in place of its budget.
+fn command_without_budget() -> String {
+    let mut words =
+        std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect_vec();
+    if let Some(place) = words.iter().position(|word| word == "--budget") {
+        words.drain(place..place + 2);
+    }
+    words.retain(|word| word != "--strict" && !word.starts_with("--budget="));
+    let verb = words.iter().position(|word| word == "verify").unwrap_or(0);
+    words.insert(verb + 1, "--strict".to_owned());
+    shell_words::join(words)
 }

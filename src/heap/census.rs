@@ -121,14 +121,30 @@ struct Outcome {
 
 impl Outcome {
     fn entry(&self, game: &Game) -> Option<Entry> {
-        let Finding { outlook, summary } = self.finding?;
+        Some(Entry::new(game.clone(), self.finding?, self.max_heap))
+    }
+}
+
+impl Entry {
+    fn new(game: Game, Finding { outlook, summary }: Finding, max_heap: u64) -> Self {
         let (status, pattern, fails_by) = match outlook {
             Outlook::Proved(pattern) => (Status::of_proved(pattern), Some(pattern), None),
             Outlook::Apparent(pattern, fails_by) => (Status::Apparent, Some(pattern), fails_by),
             Outlook::Open => (Status::Open, None, None),
         };
-        let (max_value, max_heap, digest) = (summary.max_value, self.max_heap, summary.crc32);
-        Some(Entry { game: game.clone(), status, pattern, fails_by, max_value, max_heap, digest })
+        let (max_value, digest) = (summary.max_value, summary.crc32);
+        Self { game, status, pattern, fails_by, max_value, max_heap, digest }
+    }
+
+    /// The entry of one game, for a work unit.
+    pub(crate) fn compute(game: &Game, max_heap: u64, context: &Context) -> Result<Self> {
+        Ok(Self::new(game.clone(), Finding::compute(game, max_heap, context)?, max_heap))
+    }
+}
+
+impl From<&crate::octal::Entry> for Entry {
+    fn from(entry: &crate::octal::Entry) -> Self {
+        Self::new(entry.game.clone().into(), entry.clone().into(), entry.max_heap)
     }
 }
 

@@ -139,6 +139,40 @@ impl Game {
         }
     }
 
+    /// The least bound at which it can be called proved.
+    pub(crate) fn least_bound_of_proof(&self, pattern: Pattern) -> u64 {
+        match self.0 {
+            Rule::Code { .. } if pattern.saltus == 0 => {
+                pattern.proof_heap(self).max(self.first_sight(pattern))
+            }
+            Rule::Squares => u64::MAX,
+            _ => self.first_sight(pattern),
+        }
+    }
+
+    /// What all the codes of one distinct game have in common. Only octal codes are ever found to be alike.
+    pub(crate) fn distinct_game(&self) -> Self {
+        self.as_octal().map_or_else(|| self.clone(), |game| game.distinct_game().into())
+    }
+
+    /// About how long the heaps up to this one take at worst, in splits of the octal engine.
+    pub(crate) fn rough_cost(&self, max_heap: u64) -> f64 {
+        let heaps = max_heap as f64;
+        let of_parts = |digit: &Digit| match digit.parts().max().unwrap_or(0) {
+            parts @ 3.. if digit.unequal => heaps.powi(parts as i32) / 2.0,
+            3.. => heaps.powi(3) / 64.0,
+            _ => 0.0,
+        };
+        match &self.0 {
+            Rule::Octal(_) => heaps * heaps,
+            Rule::Code { head, tail } => {
+                head.iter().chain(tail).map(of_parts).fold(10.0 * heaps * heaps, f64::max)
+            }
+            Rule::Subtraction(set) | Rule::AllBut(set) => 200.0 * heaps * set.len() as f64,
+            Rule::Squares => 20.0 * heaps.powf(1.5),
+        }
+    }
+
     pub(super) fn out_of_memory(&self, heap: u64) -> Error {
         let cause = octal::Error::OutOfMemory { heap };
         Error::OutOfMemory(format!("{}: {cause}", self.short_name()))

@@ -33,8 +33,16 @@ impl Pattern {
         Some((least, self.saltus.checked_mul((heap - least) / self.period)?))
     }
 
+    /// The value that the first `cycle` gives to a heap, when it is carried on in both directions.
+    #[cfg(feature = "cli")]
+    pub(crate) fn carry(self, cycle: &[impl Copy + Into<u64>], heap: u64) -> i128 {
+        let (beyond, period) = (i128::from(heap) - i128::from(self.preperiod), self.period.into());
+        i128::from(cycle[beyond.rem_euclid(period) as usize].into())
+            + i128::from(self.saltus) * beyond.div_euclid(period)
+    }
+
     /// The least bound at which it counts as apparent.
-    pub(super) fn apparent_from(self) -> u64 {
+    pub(crate) fn apparent_from(self) -> u64 {
         self.preperiod.saturating_mul(2).max(self.period.saturating_mul(4))
     }
 
@@ -58,20 +66,25 @@ impl Pattern {
         let length = game.tail().map_or(1, |(_, length)| length);
         let times = length / gcd(length as usize, (self.period % length) as usize) as u64;
         let preperiod = self.preperiod.max(1);
-        Self { period: times * self.period, saltus: times * self.saltus, preperiod }
+        Self {
+            period: self.period.saturating_mul(times),
+            saltus: self.saltus.saturating_mul(times),
+            preperiod,
+        }
     }
 
     /// The heap up to which a code's values must follow a pattern with no saltus, to prove it. This is
     /// Theorem 1 of `docs/heap-games.md`.
     pub(super) fn proof_heap(self, game: &Game) -> u64 {
         let Self { period, preperiod, .. } = self.in_step_with(game);
-        let places = game.places(period).collect_vec();
+        let places = game.places(game.tail().map_or(0, |(_, length)| length)).collect_vec();
         let parts = places.iter().flat_map(|place| place.digit.parts()).fold(1, usize::max) as u64;
         let shrunk = if places.iter().any(|place| place.digit.unequal) { parts } else { 1 };
         let taken = match game.tail() {
-            Some((start, _)) => start + period - 1,
+            Some((start, _)) => period.saturating_add(start - 1),
             None => places.last().map_or(0, |place| place.taken),
         };
-        parts * (preperiod + shrunk * period) + taken - 1
+        let largest = period.saturating_mul(shrunk).saturating_add(preperiod);
+        largest.saturating_mul(parts).saturating_add(taken) - 1
     }
 }

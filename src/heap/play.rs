@@ -32,6 +32,8 @@ pub struct Move {
     pub heap: u64,
     /// The heaps that take its place, in ascending order.
     pub leaves: Vec<u64>,
+    /// In Treblecross, each cell whose marking is this move, counted from 1. Otherwise it is empty.
+    pub cells: Vec<u64>,
 }
 
 /// Solves a sum of heaps, each given with its game, and finds up to `max_moves` winning moves.
@@ -57,8 +59,8 @@ pub fn play(
     max_moves: usize,
     control: &Control,
 ) -> Result<Play> {
-    if sum.iter().any(|(game, _)| game.as_octal().is_some_and(|game| !game.has_moves())) {
-        return Err(octal::Error::NoMoves.into());
+    for (game, heap) in sum {
+        game.as_octal().map_or(Ok(()), |game| game.check_playable(*heap))?;
     }
     Batch::plain(control)?.run_one("the sum", |context| {
         let (mut sequences, mut values) = (HashMap::new(), Vec::new());
@@ -76,6 +78,7 @@ pub fn play(
             moves.extend(found.into_iter().map(|leaves| Move {
                 game: game.clone(),
                 heap: *heap,
+                cells: game.as_octal().map_or_else(Vec::new, |game| game.cells(*heap, &leaves)),
                 leaves,
             }));
         }

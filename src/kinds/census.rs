@@ -3,10 +3,9 @@
 use std::cmp::Ordering;
 
 use super::code::Class;
-use crate::error::Result;
 use crate::octal::{Entry, Game, Period};
 use crate::table::Change::{self, Contradiction, Progress, Regress, Unexplained};
-use crate::table::{Cell, Kind, Row, Word, contradictions, kind};
+use crate::table::{Kind, Row, Word, contradictions, kind};
 
 kind! {
     /// What the heaps up to a bound show about one game.
@@ -64,39 +63,6 @@ impl Census {
 
     pub(crate) fn claimed_period(row: Row<Self>) -> Option<Period> {
         Some(Period { period: row.get(Self::period)??, preperiod: row.get(Self::preperiod)?? })
-    }
-
-    /// All that a row says, unless it leaves something out. A row that contradicts itself is an error.
-    pub(crate) fn entry(row: Row<Self>) -> Result<Option<Entry>> {
-        let game = row.required(Self::code)?;
-        let cells =
-            || Some((row.get(Self::max_value)?, row.get(Self::max_heap)?, row.text(Self::digest)?));
-        let period = Self::claimed_period(row);
-        let Some((max_value, max_heap, digest)) =
-            cells().filter(|_| period.is_some() || Self::is_open(row))
-        else {
-            return Ok(None);
-        };
-        let crc32 = digest.strip_prefix('x').and_then(|hex| u32::from_str_radix(hex, 16).ok());
-        let digest = crc32.ok_or_else(|| row.error(format_args!("`{digest}` is not a digest")))?;
-        let ((class, shift), status) = (game.standard_form(), Self::status_of(period).0);
-        let fault = if period.is_some_and(|it| it.period == 0 || game.proof_heap(it) > max_heap) {
-            "its max_heap does not prove its period"
-        } else if row.text(Self::status).is_some_and(|cell| cell != status)
-            || period.is_none() && Self::is_periodic(row)
-        {
-            "its status and its period disagree"
-        } else if row.get(Self::shift).is_some_and(|cell| cell != shift as u64)
-            || row.text(Self::class).is_some_and(|cell| !Class::agree(cell, &class.spelt()))
-        {
-            "its class or shift is not that of its code"
-        } else if let Ok(max_value) = u16::try_from(max_value) {
-            let (shift, max_value) = (shift as u64, max_value.into());
-            return Ok(Some(Entry { game, class, shift, period, max_value, max_heap, digest }));
-        } else {
-            "its max_value is too large"
-        };
-        Err(row.error(format_args!("the row of {game} cannot be true: {fault}")))
     }
 
     /// A table with no status shows it by giving a period or not.

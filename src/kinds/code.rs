@@ -178,7 +178,7 @@ mod tests {
             ("0", "0.0"),
             ("7e-05", "0.00007"),
             ("1,37E-01", "0.137"),
-            ("Treblecross", "0.007"),
+            ("Kayles", "0.77"),
             ("0\u{fffd}07", "0.07"),
         ] {
             assert_eq!(Game::parse(text).unwrap().spelt(), canonical);

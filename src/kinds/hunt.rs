@@ -2,9 +2,8 @@
 
 use super::Census;
 use super::code::{Class, Mask};
-use crate::error::Result;
-use crate::octal::{Game, Rarity, Sighting};
-use crate::table::{Kind, Row, Word, kind};
+use crate::octal::{Game, Sighting};
+use crate::table::{Kind, Word, kind};
 
 kind! {
     /// What the heaps up to its own bound show about one code. The last four cells may all be blank.
@@ -49,22 +48,5 @@ impl From<Sighting> for Hunt {
             rare_heaps: rarity.map(|rarity| rarity.rare_heaps),
             last_rare_heap: rarity.and_then(|rarity| rarity.last_rare_heap),
         }
-    }
-}
-
-impl Hunt {
-    /// As [`Census::entry`]. The row may be one of a census. Its `game` is only its own code, since a
-    /// game's name depends on the table that it is in.
-    pub(crate) fn sighting(row: Row<Self>) -> Result<Option<Sighting>> {
-        let rarity = || {
-            Some(Rarity {
-                mask: row.get(Self::mask)??.0,
-                parity: row.get(Self::parity)??,
-                rare_heaps: row.get(Self::rare_heaps)??,
-                last_rare_heap: row.get(Self::last_rare_heap)?,
-            })
-        };
-        let entry = Census::entry(row.narrow())?;
-        Ok(entry.map(|entry| Sighting { game: entry.game.clone(), entry, rarity: rarity() }))
     }
 }

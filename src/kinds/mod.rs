@@ -21,7 +21,7 @@ pub(crate) use hunt::Hunt;
 pub(crate) use nim::{
     NimGrid, NimLine, NimSolve, NimSubtraction, NimTable, NimValue, VariantGrid, VariantSolve,
 };
-pub(crate) use octal::{Histogram, OctalPeriod, OctalValues, Play, Stats};
+pub(crate) use octal::{Histogram, Left, OctalPeriod, OctalValues, Play, Stats};
 pub(crate) use pure::{PureCheck, PureCount, PureFamily, PureList};
 
 use crate::table::{Kind, Word, kind};

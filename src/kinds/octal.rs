@@ -3,7 +3,7 @@
 use super::code::{Games, Mask};
 use crate::heap;
 use crate::octal::{Game, Occurrences, Statistics};
-use crate::table::{Change, Kind, Row, Word, contradictions, kind, spaced};
+use crate::table::{Change, Kind, Row, Rows, Word, contradictions, kind, spaced};
 
 kind! {
     /// The value of one heap.
@@ -28,13 +28,37 @@ kind! {
     }
 }
 
+const EXCEPTION: &str = "exception";
+const REGULAR: &str = "regular";
+
 impl OctalPeriod {
-    pub(crate) fn role_of(heap: u64, preperiod: u64) -> Word {
-        Word::of(if heap < preperiod { "exception" } else { "cycle" })
+    /// A heap before the cycle is regular if it has the value that the cycle, carried back, gives it.
+    pub(crate) fn role_of(is_before_cycle: bool, follows_cycle: bool) -> Word {
+        Word::of(match (is_before_cycle, follows_cycle) {
+            (false, _) => "cycle",
+            (true, true) => REGULAR,
+            (true, false) => EXCEPTION,
+        })
+    }
+
+    /// Stored reports may have no role `regular`, and then call every heap before the cycle an exception.
+    pub(crate) fn tells_regular_heaps(rows: Rows<Self>) -> bool {
+        rows.iter().any(|row| row.text(Self::role) == Some(REGULAR))
     }
 }
 
-impl Kind for OctalPeriod {}
+impl Kind for OctalPeriod {
+    /// One report may not [tell](Self::tells_regular_heaps) the regular heaps.
+    fn compare(old: Row<Self>, new: Row<Self>) -> Vec<(Change, usize)> {
+        let roles = [old, new].map(|row| row.text(Self::role));
+        let is_before_cycle = roles.iter().all(|role| matches!(*role, Some(EXCEPTION | REGULAR)));
+        let explain = |(change, column)| match column == Self::role.index && is_before_cycle {
+            true => (Change::Unexplained, column),
+            false => (change, column),
+        };
+        contradictions(old, new).map(explain).collect()
+    }
+}
 
 kind! {
     /// How often one value occurs in a range of heaps.
@@ -140,22 +164,40 @@ impl Play {
         Word::of(if value == 0 { "previous" } else { "next" })
     }
 
-    /// `5 -> 1 3`, or `5 -> 0` if nothing is left. In a sum of different games it is `0.77: 5 -> 1 3`.
-    pub(crate) fn spell_move(game: Option<&heap::Game>, heap: u64, leaves: &[u64]) -> String {
+    /// `5 -> 1 3`, or `5 -> 0` if nothing is left, or `8 -> cell 2` for each of the `cells` of a board.
+    /// In a sum of different games it is `0.77: 5 -> 1 3`.
+    pub(crate) fn spell_moves(
+        game: Option<&heap::Game>,
+        heap: u64,
+        leaves: &[u64],
+        cells: &[u64],
+    ) -> Vec<String> {
         let game = game.map_or_else(String::new, |game| format!("{game}: "));
-        format!(
-            "{game}{heap} -> {}",
-            if leaves.is_empty() { "0".to_owned() } else { spaced(leaves) }
-        )
+        match (leaves, cells) {
+            ([], []) => vec![format!("{game}{heap} -> 0")],
+            (_, []) => vec![format!("{game}{heap} -> {}", spaced(leaves))],
+            _ => cells.iter().map(|cell| format!("{game}{heap} -> cell {cell}")).collect(),
+        }
     }
 
-    pub(crate) fn parse_move(text: &str) -> Option<(Option<&str>, u64, Vec<u64>)> {
+    pub(crate) fn parse_move(text: &str) -> Option<(Option<&str>, u64, Left)> {
         let (game, text) = text.split_once(": ").map_or((None, text), |(a, b)| (Some(a), b));
-        let (heap, leaves) = text.split_once("->")?;
+        let (heap, left) = text.split_once("->")?;
         let leaves =
-            leaves.split_whitespace().filter(|&part| part != "0").map(|part| part.parse().ok());
-        Some((game, heap.trim().parse().ok()?, leaves.collect::<Option<_>>()?))
+            left.split_whitespace().filter(|&part| part != "0").map(|part| part.parse().ok());
+        let left = match left.trim().strip_prefix("cell ") {
+            Some(cell) => Left::Cell(cell.parse().ok()?),
+            None => Left::Heaps(leaves.collect::<Option<_>>()?),
+        };
+        Some((game, heap.trim().parse().ok()?, left))
     }
+}
+
+/// What follows the arrow of a move.
+pub(crate) enum Left {
+    Heaps(Vec<u64>),
+    /// The cell of a board that is marked.
+    Cell(u64),
 }
 
 impl Kind for Play {}

@@ -5,8 +5,8 @@ use super::game::{Game, Rule};
 /// Whether a move may take `taken` counters from `heap` and leave so many non-empty heaps.
 fn allows(game: &Game, heap: u64, taken: u64, parts: usize) -> bool {
     match &game.0 {
-        Rule::Octal(digits) => {
-            let digit = usize::try_from(taken).ok().and_then(|taken| digits.get(taken));
+        Rule::Octal(_) | Rule::Treblecross => {
+            let digit = usize::try_from(taken).ok().and_then(|taken| game.digits().get(taken));
             parts <= 2 && digit.is_some_and(|digit| digit >> parts & 1 == 1)
         }
         Rule::Grundy => (taken, parts) == (0, 2),
@@ -21,7 +21,7 @@ fn largest_smaller_part(game: &Game, left: u64) -> u64 {
 }
 
 fn most_taken(game: &Game) -> u64 {
-    if let Rule::Octal(digits) = &game.0 { digits.len() as u64 - 1 } else { 0 }
+    game.digits().len() as u64 - 1
 }
 
 /// The value of the next heap, given the values `g` of heaps 0, 1, 2, … before it.

@@ -1,11 +1,13 @@
 //! The rules of the heap games.
 
+use itertools::Itertools;
+
 use super::{Error, Period};
 
 /// A game played on heaps of counters, in which the last player to move wins.
 ///
 /// It is parsed from any usual spelling, and displayed in one: an octal code (`0.07`, `.07`, `4.`),
-/// a name (`kayles`), `grundy`, `couples`, `couples:N`, or `split:2,3,3,2,1`.
+/// a name (`kayles`), `treblecross`, `grundy`, `couples`, `couples:N`, or `split:2,3,3,2,1`.
 ///
 /// ```
 /// let game: mexhunt::octal::Game = "Dawson's Kayles".parse()?;
@@ -19,6 +21,8 @@ pub struct Game(pub(super) Rule);
 pub(super) enum Rule {
     /// The digits d0, d1, …, with no zeros at the end.
     Octal(Vec<u8>),
+    /// Mark a cell of a board, and win with three marks in a row. A heap is an empty board.
+    Treblecross,
     /// Split a heap into two unequal heaps.
     Grundy,
     /// Split any heap above this size.
@@ -79,6 +83,9 @@ impl Game {
     pub(crate) fn digits(&self) -> &[u8] {
         match &self.0 {
             Rule::Octal(digits) => digits,
+            // Whoever marks within two cells of a mark loses at once, so a move uses up five cells,
+            // or fewer at an end.
+            Rule::Treblecross => &[0, 1, 1, 3, 3, 7],
             Rule::Grundy | Rule::Couples(_) | Rule::Split(_) => &[TWO_HEAPS],
         }
     }
@@ -86,7 +93,7 @@ impl Game {
     /// The least heap whose value the moves decide.
     fn first_free_heap(&self) -> usize {
         match &self.0 {
-            Rule::Octal(_) | Rule::Grundy => 1,
+            Rule::Octal(_) | Rule::Treblecross | Rule::Grundy => 1,
             Rule::Couples(largest) => largest + 1,
             Rule::Split(values) => values.len() + 1,
         }
@@ -117,9 +124,34 @@ impl Game {
         }
     }
 
-    /// False for a game that prescribes values, which cannot be played out.
-    pub(crate) fn has_moves(&self) -> bool {
-        !matches!(self.0, Rule::Split(_))
+    /// The digits, if they are all the rules.
+    pub(super) fn code(&self) -> Option<&[u8]> {
+        matches!(self.0, Rule::Octal(_) | Rule::Treblecross).then(|| self.digits())
+    }
+
+    /// Refuses a heap that cannot be played out.
+    pub(crate) fn check_playable(&self, heap: u64) -> Result<(), Error> {
+        match self.0 {
+            Rule::Split(_) => Err(Error::NoMoves),
+            Rule::Treblecross if matches!(heap, 1 | 2) => Err(Error::ShortBoard),
+            _ => Ok(()),
+        }
+    }
+
+    /// In Treblecross, the cells whose marking leaves these stretches of a board, the shorter first.
+    pub(crate) fn cells(&self, board: u64, leaves: &[u64]) -> Vec<u64> {
+        if self.0 != Rule::Treblecross {
+            return Vec::new();
+        }
+        let (shorter, longer) = match *leaves {
+            [] => (0, 0),
+            [longer] => (0, longer),
+            [shorter, longer, ..] => (shorter, longer),
+        };
+        let sides = |cell: u64| [cell.saturating_sub(3), (board - cell).saturating_sub(2)];
+        let left =
+            (shorter + 1..=board.min(shorter + 3)).filter(|&cell| sides(cell) == [shorter, longer]);
+        left.flat_map(|cell| [cell, board - cell + 1]).sorted_unstable().dedup().collect()
     }
 
     /// The heap up to which the values must follow `period` to prove that they always do.

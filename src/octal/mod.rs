@@ -28,6 +28,7 @@ mod pace;
 mod packed;
 mod period;
 mod reduced;
+mod rows;
 mod sequence;
 mod solution;
 mod space;
@@ -48,10 +49,13 @@ use std::ops::RangeInclusive;
 pub use census::{Census, Entry, Findings};
 pub use game::Game;
 pub(crate) use game::MAX_DIGITS;
-pub use hunt::{Haul, Hunt, Rarity, Sighting};
+pub use hunt::{Haul, Hunt, Sighting};
 pub use period::Period;
+pub use rows::Rarity;
 pub use solution::{Move, Solution};
 pub use statistics::{Statistics, Stats, histogram};
+#[cfg(feature = "cli")]
+pub(crate) use stream::stream_with_cycle;
 pub use stream::{stream_solution, stream_values};
 pub use tally::Occurrences;
 #[cfg(feature = "reports")]
@@ -59,7 +63,7 @@ pub(crate) use {
     census::Held, space::Space, statistics::HeldTally, stream::stream_within, tally::Tally,
     tuning::Tuning,
 };
-pub(crate) use {pace::tuning, stream::stream_to_limit};
+pub(crate) use {pace::tuning, rows::shift_digest, sequence::Sequence, stream::stream_to_limit};
 
 /// A game that hit a limit, and so is missing from a result that holds the other games.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -102,6 +106,13 @@ pub(crate) fn check_heaps(heaps: &RangeInclusive<u64>) -> crate::Result<()> {
     }))
 }
 
+fn describe_lack_of_memory(heap: u64) -> String {
+    match heap {
+        0 => "its values do not fit in the memory".to_owned(),
+        _ => format!("the values up to heap {heap} fill the memory"),
+    }
+}
+
 /// Why a game cannot be read or computed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -116,9 +127,9 @@ pub enum Error {
         heap: u64,
     },
     /// More values would have to be kept than there is room for.
-    #[error("the values up to heap {heap} fill the memory")]
+    #[error("{}", describe_lack_of_memory(*heap))]
     OutOfMemory {
-        /// The heap that was reached.
+        /// The heap that was reached, or 0 if saved values could not be read.
         heap: u64,
     },
     /// A heap is beyond the values computed, and no period was proved.
@@ -130,4 +141,7 @@ pub enum Error {
     /// Moves were asked for in a game that prescribes values instead.
     #[error("a split: game prescribes values, not moves, so it cannot be played")]
     NoMoves,
+    /// A board of Treblecross is too short for three marks in a row.
+    #[error("a board of Treblecross has at least 3 cells")]
+    ShortBoard,
 }

@@ -50,7 +50,13 @@ pub(super) fn restore(
     tuning: Tuning,
     snapshot: Snapshot,
 ) -> crate::Result<Sequence> {
-    let mut first = Vec::new();
+    // The engine copies the values, and leaves room for more.
+    let count = snapshot.first_count();
+    crate::memory::require(
+        3 * (size_of::<u16>() * count) as u64,
+        format_args!("the saved values of {game}"),
+    )?;
+    let mut first = Vec::with_capacity(count);
     context.read_pages(snapshot.pages(), |page: Packed| first.extend_from_slice(&page))?;
     Sequence::restore(game, tuning, first, snapshot).ok_or_else(|| {
         crate::Error::Invalid(format!(

@@ -2,11 +2,10 @@
 //!
 //! Many codes reduce to one, and so have one sequence. `docs/octal-algorithms.md` has the proof.
 
-use super::game::{Game, NOTHING, ONE_HEAP, Rule, TWO_HEAPS};
+use super::game::{Game, NOTHING, ONE_HEAP, TWO_HEAPS};
 
 impl Game {
     /// What all the codes of one distinct game have in common, and no other code has.
-    #[cfg(feature = "reports")]
     pub(crate) fn distinct_game(&self) -> Game {
         self.standard_form().0.reduced()
     }
@@ -19,10 +18,10 @@ impl Game {
     /// The same game without each move whose value another move always gives. Games with no code are
     /// their own reduction.
     pub(super) fn reduced(&self) -> Game {
-        let Rule::Octal(digits) = &self.0 else { return self.clone() };
+        let Some(digits) = self.code() else { return self.clone() };
         let places = |bit, end| (0..end).filter(move |&place| digits[place] & bit != 0);
         // Only whether a value is 0 matters, but that depends on all the values before.
-        let (mut kept, mut g, mut is_option) = (digits.clone(), vec![0], Vec::new());
+        let (mut kept, mut g, mut is_option) = (digits.to_vec(), vec![0], Vec::new());
         for heap in 1..digits.len() {
             is_option.clear();
             is_option.resize(

@@ -107,6 +107,11 @@ impl Snapshot {
     pub(crate) fn pages(&self) -> usize {
         self.pages
     }
+
+    /// How many values it has from heap 0 on.
+    pub(super) fn first_count(&self) -> usize {
+        self.pages.saturating_mul(PAGE).saturating_add(self.first.len()).min(u32::MAX as usize)
+    }
 }
 
 /// The heaps after the first, up to `end`, are all common in `space`.

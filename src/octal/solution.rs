@@ -33,6 +33,8 @@ pub struct Move {
     pub heap: u64,
     /// The heaps that take its place, the smaller first.
     pub leaves: Vec<u64>,
+    /// In Treblecross, each cell whose marking is this move, counted from 1. Otherwise it is empty.
+    pub cells: Vec<u64>,
 }
 
 impl Solution {
@@ -112,9 +114,7 @@ impl Solution {
     /// The moves that leave a sum of value zero, by heap, then by counters taken, then by smaller
     /// part. A huge heap can have a huge number of them.
     pub fn winning_moves(&self, heaps: &[u64]) -> Result<impl Iterator<Item = Move>, Error> {
-        if !self.game.has_moves() {
-            return Err(Error::NoMoves);
-        }
+        heaps.iter().try_for_each(|&heap| self.game.check_playable(heap))?;
         let sum = self.sum_value(heaps)?;
         let sizes = heaps.iter().copied().filter(move |_| sum != 0).sorted().dedup();
         Ok(sizes
@@ -133,7 +133,7 @@ impl Solution {
             let splits = self.smaller_parts(left, largest, target).map(move |a| vec![a, left - a]);
             clears.then(Vec::new).into_iter().chain(takes.then(|| vec![left])).chain(splits)
         });
-        options.map(move |leaves| Move { heap, leaves })
+        options.map(move |leaves| Move { heap, cells: self.game.cells(heap, &leaves), leaves })
     }
 
     fn smaller_parts(

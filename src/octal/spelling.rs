@@ -14,13 +14,12 @@ pub(crate) const LONGEST_TITLE: usize = 30;
 pub(crate) const POINTS: [char; 4] = ['.', ',', '·', '⋅'];
 
 /// Names, without their case and punctuation.
-const NAMES: [(&str, &str); 11] = [
+const NAMES: [(&str, &str); 10] = [
     ("kayles", "0.77"),
     ("dawsonschess", "0.137"),
     ("dawsonchess", "0.137"),
     ("dawsonskayles", "0.07"),
     ("dawsonkayles", "0.07"),
-    ("treblecross", "0.007"),
     ("officers", "0.6"),
     ("shelovesme", "4.0"),
     ("shelovesmeshelovesmenot", "4.0"),
@@ -46,6 +45,7 @@ impl FromStr for Game {
             Some(("split", values)) => split(values).map(Self).map_err(refuse),
             _ => match lower.replace(|c: char| !c.is_alphanumeric(), "").as_str() {
                 "grundy" | "grundys" | "grundysgame" => Ok(Self(Rule::Grundy)),
+                "treblecross" => Ok(Self(Rule::Treblecross)),
                 name => match NAMES.iter().find(|(known, _)| *known == name) {
                     Some((_, code)) => code.parse(),
                     None => Err(refuse(
@@ -136,6 +136,7 @@ impl fmt::Display for Game {
         match &self.0 {
             Rule::Octal(digits) if digits.len() == 1 => write!(f, "{}.0", digits[0]),
             Rule::Octal(digits) => write!(f, "{}.{}", digits[0], digits[1..].iter().format("")),
+            Rule::Treblecross => f.write_str("treblecross"),
             Rule::Grundy => f.write_str("grundy"),
             Rule::Couples(2) => f.write_str("couples"),
             Rule::Couples(largest) => write!(f, "couples:{largest}"),
@@ -158,7 +159,7 @@ mod tests {
             ("0.0", &["0", "0.", ".0"]),
             ("0.77", &["Kayles"]),
             ("0.137", &["dawsons-chess"]),
-            ("0.007", &["treblecross"]),
+            ("treblecross", &["Treble cross"]),
             ("0.6", &["OFFICERS"]),
             ("grundy", &["4!.0", "Grundy's game"]),
             ("couples", &["couples:2", "Couples-are-Forever"]),

@@ -1,6 +1,6 @@
 //! Standard forms: codes whose sequences are shifts of one another share one.
 
-use super::game::{Game, NOTHING, ONE_HEAP, Rule, TWO_HEAPS};
+use super::game::{Game, NOTHING, ONE_HEAP, TWO_HEAPS};
 
 impl Game {
     /// The game's standard form, and the shift with G(n + shift) = G_standard(n).
@@ -8,8 +8,8 @@ impl Game {
     /// While a heap of one has no move, it is as good as no heap, and every heap can be called one
     /// smaller. The heaps below the shift all have value 0. Games with no code are their own form.
     pub(crate) fn standard_form(&self) -> (Game, usize) {
-        let Rule::Octal(digits) = &self.0 else { return (self.clone(), 0) };
-        let (mut digits, mut shift) = (digits.clone(), 0);
+        let Some(digits) = self.code() else { return (self.clone(), 0) };
+        let (mut digits, mut shift) = (digits.to_vec(), 0);
         while digits.iter().any(|&digit| digit != 0)
             && digits.get(1).is_none_or(|d| d & NOTHING == 0)
         {

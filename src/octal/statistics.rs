@@ -1,6 +1,8 @@
 //! Histograms and statistics of games over a range of heaps: one work unit a game.
 
+use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -11,6 +13,7 @@ use super::space::Space;
 use super::tally::{Occurrences, Tally};
 use super::{Game, Omission, check_heaps, spelling, spoilt};
 use crate::batch::{Batch, Context, Job, Saved};
+use crate::claims::Given;
 use crate::{Control, Error, Result};
 
 /// Each value that occurs among `heaps`, in ascending order. It keeps a checkpoint.
@@ -23,7 +26,8 @@ pub fn histogram(
 ) -> Result<Vec<(u32, Occurrences)>> {
     check_heaps(&heaps)?;
     let question = format!("octal histogram {game} --min-heap {}", heaps.start());
-    let job = Tallies { games: std::slice::from_ref(game), heaps: &heaps };
+    let job =
+        Tallies { games: std::slice::from_ref(game), heaps: &heaps, given: &Given::default() };
     let mut histogram = Vec::new();
     Batch::saving(control, &question)?.run(&game.short_name(), &job, |_, outcome| {
         histogram
@@ -44,12 +48,20 @@ pub fn histogram(
 /// assert_eq!((officers.mask, officers.rare.count, officers.rare.last()), (0x1ee, 1584, Some(20_627)));
 /// # Ok::<(), mexhunt::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Stats {
     games: Vec<Game>,
     heaps: RangeInclusive<u64>,
     /// The mask, and whether the heap's parity counts, if the caller chose them.
     chosen: Option<(u16, bool)>,
+    /// Rows about its games, which are compared with what it computes.
+    given: Arc<Given>,
+}
+
+impl fmt::Debug for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} --max-heap {}", self.question(), self.heaps.end())
+    }
 }
 
 /// The largest value, the zeros and the rare heaps of one game.
@@ -76,7 +88,17 @@ impl Stats {
     /// A game that is given twice is taken once. Each gets the mask with the fewest rare heaps.
     pub fn new(games: impl IntoIterator<Item = Game>, heaps: RangeInclusive<u64>) -> Result<Self> {
         check_heaps(&heaps)?;
-        Ok(Self { games: games.into_iter().unique().collect(), heaps, chosen: None })
+        Ok(Self {
+            games: games.into_iter().unique().collect(),
+            heaps,
+            chosen: None,
+            given: Arc::default(),
+        })
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn comparing_with(self, given: Arc<Given>) -> Self {
+        Self { given, ..self }
     }
 
     /// Uses this mask for every game, with or without the heap's parity.
@@ -96,7 +118,7 @@ impl Stats {
     /// Each game's statistics, or the limit that it hit. It keeps a checkpoint, and takes shards.
     pub fn run(&self, control: &Control) -> Result<Vec<std::result::Result<Statistics, Omission>>> {
         let mut found = Vec::new();
-        let job = Tallies { games: &self.games, heaps: &self.heaps };
+        let job = Tallies { games: &self.games, heaps: &self.heaps, given: &self.given };
         Batch::sharded(control, &self.question())?.run("stats", &job, |number, outcome| {
             let game = &self.games[number];
             found.push(
@@ -135,6 +157,7 @@ impl Statistics {
 struct Tallies<'a> {
     games: &'a [Game],
     heaps: &'a RangeInclusive<u64>,
+    given: &'a Given,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -251,7 +274,13 @@ impl Job for Tallies<'_> {
     fn run(&self, unit: &usize, context: &Context) -> Result<Outcome> {
         let (game, label, max_heap) = (&self.games[*unit], self.label(unit), *self.heaps.end());
         let (declined, notice) = (context.outcomes::<Outcome>(&label)?, spoilt::Notice::default());
-        let (mut sequence, mut tally) = self.load(game, context, &notice)?;
+        let (mut sequence, mut tally) = match self.load(game, context, &notice) {
+            Err(Error::OutOfMemory(_)) => {
+                let limit = Some(super::Error::OutOfMemory { heap: 0 });
+                return Ok(Outcome { max_heap, tally: Tally::default(), limit });
+            }
+            loaded => loaded?,
+        };
         // A tally past the bound cannot be wound back, and must not be overwritten.
         if sequence.shown() > max_heap + 1 {
             context.relabel(&format!("{label} to heap {max_heap}"));
@@ -270,6 +299,7 @@ impl Job for Tallies<'_> {
         };
         let limit = limit_of(count())?;
         pace.save(&sequence, || state(&sequence, &tally))?;
+        self.given.compare_with_values(&sequence, 0);
         tally.add_cycles(&sequence, self.heaps, || context.poll())?;
         let is_refuted = |old: &Outcome| old.max_heap == max_heap && old.tally != tally;
         if limit.is_none() && declined.iter().any(|saved| is_refuted(&saved.result)) {

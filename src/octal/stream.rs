@@ -89,16 +89,44 @@ pub fn stream_solution(
     control: &Control,
     mut visit: impl FnMut(Period, u64, &[u16]) -> Result<()> + Send,
 ) -> Result<Option<Period>> {
+    with_period(game, max_heap, control, |context, sequence, period| {
+        let show = |heap, values: &[u16]| visit(period, heap, values);
+        in_stretches(context, 0..period.cycle_end(), sequence.values(0), show)
+    })
+}
+
+/// As [`stream_solution`], but the period comes with the values of its first cycle.
+#[cfg(feature = "cli")]
+pub(crate) fn stream_with_cycle(
+    game: &Game,
+    max_heap: u64,
+    control: &Control,
+    mut visit: impl FnMut((Period, &[u16]), u64, &[u16]) -> Result<()> + Send,
+) -> Result<Option<Period>> {
+    with_period(game, max_heap, control, |context, sequence, period| {
+        crate::memory::require(2 * period.period, "the cycle")?;
+        let (mut cycle, start) = (Vec::with_capacity(period.period as usize), period.preperiod);
+        in_stretches(context, start..period.cycle_end(), sequence.values(start), |_, values| {
+            cycle.extend(values);
+            Ok(())
+        })?;
+        let show = |heap, values: &[u16]| visit((period, &cycle), heap, values);
+        in_stretches(context, 0..period.cycle_end(), sequence.values(0), show)
+    })
+}
+
+/// Calls `work` if the heaps up to `max_heap` prove a period.
+fn with_period(
+    game: &Game,
+    max_heap: u64,
+    control: &Control,
+    work: impl FnOnce(&Context, &Sequence, Period) -> Result<()> + Send,
+) -> Result<Option<Period>> {
     Batch::plain(control)?.run_one(&game.short_name(), |context| {
         let mut sequence = Sequence::new(game, tuning(context));
         drive(context, &mut sequence, max_heap, |_, _| Ok(()))?;
-        let Some(period) = sequence.period().filter(|&period| game.proof_heap(period) <= max_heap)
-        else {
-            return Ok(None);
-        };
-        let show = |heap, values: &[u16]| visit(period, heap, values);
-        in_stretches(context, 0..period.cycle_end(), sequence.values(0), show)?;
-        Ok(Some(period))
+        let proved = sequence.period().filter(|&period| game.proof_heap(period) <= max_heap);
+        proved.map(|period| work(context, &sequence, period).map(|()| period)).transpose()
     })
 }
 

@@ -73,7 +73,7 @@ fn solved_since(context: &Context) -> Result<Yield> {
         claims.push(claim(entry.period, period, preperiod).note(source));
         rows.push(Census::from(entry));
     }
-    let stored = OCTAL_106.read(Census::entry)?.and_then(|entry| entry.period);
+    let stored = OCTAL_106.read(|row| Ok(Census::claimed_period(row)))?;
     claims.push(claim(stored, 328_226_140_474, 465_384_263_797).note(source).stored(&OCTAL_106));
     Ok(Yield { claims, tables: vec![table(rows)], ..Yield::default() })
 }

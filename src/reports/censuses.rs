@@ -1,86 +1,33 @@
-//! What is done to censuses and hunts alone: folding them, finding what is new, and going on from them.
+//! Censuses and hunts side by side: what is new in one, and which rows cannot be true.
 
 use std::cmp::Reverse;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 use itertools::Itertools;
 
 use super::Report;
+use crate::claims::{Column, Given};
 use crate::kinds::{self, Census, HeapCensus};
-use crate::octal::{Game, Haul, Hunt, Period, Sighting};
-use crate::table::{Change, Kind, Row, Rows, Table};
-use crate::{Error, Result};
-
-/// What a folded report is called in messages.
-const BEST: &str = "the best rows";
+use crate::octal::{Game, Haul, Period};
+use crate::table::{self, Change, Comparison, Difference, Kind, Row, Rows};
+use crate::{Control, Error, Result};
 
 impl Report {
-    /// Folds censuses and hunts into one table, with the deepest row of each code, in ascending order.
-    /// It is a hunt if any of them is. Censuses of `heap` are folded only with one another.
-    ///
-    /// # Errors
-    ///
-    /// If two rows cannot both be true, or a row lacks a cell of a census.
-    pub fn best_of(reports: &[Self]) -> Result<Self> {
-        if reports.iter().any(|report| report.table.schema() == HeapCensus::SCHEMA) {
-            return Self::best_of_heap_censuses(reports);
-        }
-        let mut rows = Vec::new();
-        for report in reports {
-            rows.extend(report.as_hunt()?.iter());
-            report.table.require(0..Census::SCHEMA.columns.len())?;
-        }
-        rows.sort_by_key(|row| row.text(kinds::Hunt::code));
-        let mut best = Vec::new();
-        for rivals in rows.chunk_by(|a, b| a.text(kinds::Hunt::code) == b.text(kinds::Hunt::code)) {
-            let rivals: Vec<_> = rivals.iter().copied().map(whole).try_collect()?;
-            for (place, (_, a)) in rivals.iter().enumerate() {
-                rivals[..place].iter().try_for_each(|(_, b)| refuse_contradiction(*b, *a))?;
-            }
-            // Every proof is as deep as any other, so one with its rare heaps is better.
-            best.extend(rivals.into_iter().max_by_key(|(Sighting { entry, rarity, .. }, _)| {
-                let (is_periodic, max_heap) = entry.reach();
-                (is_periodic, is_periodic && rarity.is_some(), max_heap, rarity.is_some())
-            }));
-        }
-        name_games(&mut best)?;
-        let best = best.into_iter().map(|(sighting, _)| sighting);
-        Ok(match reports.iter().any(|report| report.table.schema() == kinds::Hunt::SCHEMA) {
-            true => Self::of(BEST, best.map(kinds::Hunt::from)),
-            false => Self::of(BEST, best.map(|sighting| Census::from(sighting.entry))),
-        })
-    }
-
-    fn best_of_heap_censuses(reports: &[Self]) -> Result<Self> {
-        let mut rows = Vec::new();
-        for Self { table, .. } in reports {
-            if table.schema() != HeapCensus::SCHEMA {
-                return Err(Error::Invalid(format!("{} is another kind of report", table.name())));
-            }
-            table.require_whole()?;
-            table.require(0..HeapCensus::SCHEMA.columns.len())?;
-            rows.extend(table.typed::<HeapCensus>().iter());
-        }
-        rows.sort_by_key(|row| row.text(HeapCensus::code));
-        let mut table = Table::new(BEST, HeapCensus::SCHEMA);
-        for rivals in rows.chunk_by(|a, b| a.text(HeapCensus::code) == b.text(HeapCensus::code)) {
-            for (place, &row) in rivals.iter().enumerate() {
-                rivals[..place].iter().try_for_each(|&other| refuse_contradiction(other, row))?;
-            }
-            let best = rivals.iter().max_by_key(|&&row| HeapCensus::reach(row));
-            best.inspect(|row| table.push(row.cells()));
-        }
-        Ok(Self { table, notes: Vec::new(), omissions: Vec::new() })
-    }
-
     /// The distinct games for which a newer census or hunt gives a period, and this one gives none.
-    /// Each comes as its least periodic code there, and the latest proofs come first. It is empty for
-    /// other kinds of report.
+    /// Each comes as its least periodic code there, and the latest proofs come first. A game with a
+    /// row that is found false is left out. It is empty for other kinds of report.
     pub fn newly_solved(&self, new: &Self) -> Vec<(Game, Period)> {
+        self.diff(new).map_or_else(|_| Vec::new(), |comparison| self.solved_in(new, &comparison))
+    }
+
+    /// The same, from the comparison of the two.
+    pub(crate) fn solved_in(&self, new: &Self, comparison: &Comparison) -> Vec<(Game, Period)> {
         let Some((old, new)) = self.as_census().zip(new.as_census()) else { return Vec::new() };
-        let solved = old.iter().filter(|&row| Census::is_periodic(row));
+        let solved = old.iter().filter(|&row| Census::is_periodic(row)).map(|row| row.cell(0));
+        let doubted = comparison.differences.iter().filter(|it| it.change == Change::Contradiction);
+        let codes = solved.chain(doubted.map(|it| it.row().cell(0)));
         let mut seen: HashSet<_> =
-            solved.filter_map(|row| Some(row.get(Census::code)?.distinct_game())).collect();
+            codes.filter_map(|code| Some(code.parse::<Game>().ok()?.distinct_game())).collect();
         let claim = |row: Row<Census>| row.get(Census::code).zip(Census::claimed_period(row));
         let mut claims = new.iter().filter_map(claim).collect_vec();
         claims.sort_unstable_by(|a, b| a.0.digits().cmp(b.0.digits()));
@@ -89,12 +36,84 @@ impl Report {
         claims
     }
 
-    /// The rows of a census or of a hunt.
+    /// Compares two censuses or hunts, of `octal` or of `heap`, row by row. Then it looks for rows of
+    /// different codes that contradict each other, and computes again the cheap periods that are new.
+    pub(super) fn diff_censuses<'a>(
+        &'a self,
+        new: &'a Self,
+        control: &Control,
+    ) -> Result<Comparison<'a>> {
+        let tables = [self.as_heap_census()?, new.as_heap_census()?];
+        let mut comparison = match self.as_census().zip(new.as_census()) {
+            Some((old, new)) => table::compare(old, new)?,
+            None => table::compare(tables[0], tables[1])?,
+        };
+        let mut found = Vec::new();
+        // Each claim comes with its row, and whether that is in the new report.
+        let (mut claims, mut rows) = (Vec::new(), Vec::new());
+        for (report, table, is_new) in [(self, tables[0], false), (new, tables[1], true)] {
+            for (claim, row) in report.claim_of_each_row()?.zip(table.table().untyped().iter()) {
+                match claim {
+                    Ok(claim) => {
+                        claims.push(claim);
+                        rows.push((row, is_new));
+                    }
+                    Err(cause) => found.push(Difference::false_row(row, cause.to_string())),
+                }
+            }
+        }
+        let given = Given::new(claims);
+        for (pair @ [a, b], column) in given.conflicts() {
+            let cells = pair.map(|number| shown(rows[number].0, column));
+            let reason = given.describe_conflict(pair, column);
+            let cells = [column.name(), cells[0], cells[1]];
+            found.push(Difference::between([rows[a].0, rows[b].0], cells, reason));
+        }
+        let is_gain = |it: &&Difference| matches!(it.change, Change::Progress | Change::OnlyNew);
+        let gains: HashSet<_> =
+            comparison.differences.iter().filter(is_gain).map(|it| it.row().cell(0)).collect();
+        let is_new_period = |number: usize| {
+            let (row, is_new) = rows[number];
+            is_new && given.claims()[number].cells.is_proved() && gains.contains(row.cell(0))
+        };
+        given.compare_with_stored()?;
+        given.recheck(control, is_new_period)?;
+        let faults = rows.iter().enumerate().filter_map(|(number, &(row, _))| {
+            Some(Difference::false_row(row, given.fault(number)?.to_owned()))
+        });
+        found.extend(faults);
+
+        // One contradiction for a code is enough, and with it the code has made no progress.
+        let mut reported: HashSet<_> = comparison
+            .differences
+            .iter()
+            .filter(|it| it.change == Change::Contradiction)
+            .map(|it| it.key())
+            .collect();
+        found.retain(|it| {
+            let is_repeated = it.rows().all(|row| reported.contains(&row.key()));
+            reported.extend(it.rows().map(|row| row.key()));
+            !is_repeated
+        });
+        let is_doubted =
+            |it: &Difference| it.change == Change::Progress && reported.contains(&it.key());
+        comparison.differences.retain(|it| reported.is_empty() || !is_doubted(it));
+        comparison.differences.extend(found);
+        comparison.differences.sort_by_key(|difference| difference.change);
+        Ok(comparison)
+    }
+
+    /// Whether it is a hunt, or a census of either command.
+    pub(crate) fn is_census(&self) -> bool {
+        self.table.schema() == HeapCensus::SCHEMA || self.as_hunt().is_ok()
+    }
+
+    /// The rows of a census of `octal`, or of a hunt.
     pub(crate) fn as_census(&self) -> Option<Rows<'_, Census>> {
         self.as_hunt().ok().map(Rows::narrow)
     }
 
-    fn as_hunt(&self) -> Result<Rows<'_, kinds::Hunt>> {
+    pub(super) fn as_hunt(&self) -> Result<Rows<'_, kinds::Hunt>> {
         match self.table.schema() {
             schema if schema == Census::SCHEMA => Ok(self.table.typed::<Census>().widen()),
             schema if schema == kinds::Hunt::SCHEMA => Ok(self.table.typed()),
@@ -105,6 +124,27 @@ impl Report {
             ))),
         }
     }
+
+    /// The rows of a census of either command, or of a hunt, in the columns that suit any heap game.
+    pub(crate) fn as_heap_census(&self) -> Result<Rows<'_, HeapCensus>> {
+        if self.table.schema() == HeapCensus::SCHEMA {
+            return Ok(self.table.typed());
+        }
+        self.as_hunt()?;
+        // An ordinary period has the saltus 0.
+        let saltus = |row: Row| match row.known(Census::period.index) {
+            None => "?",
+            Some("") => "",
+            Some(_) => "0",
+        };
+        let table = || self.table.recast(HeapCensus::SCHEMA, saltus);
+        Ok(self.as_heap_census.get_or_init(table).typed())
+    }
+}
+
+fn shown(row: Row<'_>, column: Column) -> &str {
+    let place = HeapCensus::SCHEMA.columns.iter().position(|it| it.name == column.name());
+    place.map_or("", |place| row.cell(place))
 }
 
 /// By proof heap, and then by code.
@@ -113,63 +153,6 @@ pub(super) fn hardest_first(solved: &mut [(Game, Period)]) {
         let order = |game: &'_ Game, period| Reverse(game.proof_heap(period));
         order(a, *a_period).cmp(&order(b, *b_period)).then_with(|| a.digits().cmp(b.digits()))
     });
-}
-
-fn whole(row: Row<kinds::Hunt>) -> Result<(Sighting, Row<Census>)> {
-    let missing = || row.error("a cell of the census is missing");
-    Ok((kinds::Hunt::sighting(row)?.ok_or_else(missing)?, row.narrow()))
-}
-
-fn refuse_contradiction<K: Kind>(a: Row<K>, b: Row<K>) -> Result<()> {
-    match K::compare(a, b).iter().find(|change| change.0 == Change::Contradiction) {
-        Some(&(_, column)) => Err(contradiction(column, [a, b])),
-        None => Ok(()),
-    }
-}
-
-/// For either kind of census.
-fn contradiction<K: Kind>(column: usize, rows: [Row<K>; 2]) -> Error {
-    let name = K::COLUMNS[column].name;
-    let bound = K::COLUMNS.iter().position(|it| it.name == Census::max_heap.name());
-    let [a, b] = rows.map(|row| {
-        let (code, heap) = (row.cell(0), bound.map_or("", |bound| row.cell(bound)));
-        format!("{code} has {name} {} to heap {heap} ({})", K::shown(row, column), row.place())
-    });
-    Error::Invalid(format!("contradiction: {a}, but {b}"))
-}
-
-/// Names each row's distinct game, and refuses one that has two periods.
-fn name_games(rows: &mut [(Sighting, Row<Census>)]) -> Result<()> {
-    let mut games = HashMap::<Game, Vec<_>>::new();
-    for row in rows {
-        games.entry(row.0.entry.game.distinct_game()).or_default().push(row);
-    }
-    for mut rows in games.into_values() {
-        let periods = rows.iter().filter_map(|(it, row)| Some((it.entry.period?.period, *row)));
-        if let Some((a, b)) = periods.tuple_windows().find(|(a, b)| a.0 != b.0) {
-            return Err(contradiction(Census::period.index, [a.1, b.1]));
-        }
-        let name = Game::least_reduction(rows.iter().map(|(it, _)| &it.entry.game));
-        name.iter().for_each(|name| rows.iter_mut().for_each(|(it, _)| it.game.clone_from(name)));
-    }
-    Ok(())
-}
-
-impl Hunt {
-    /// Adds the codes of a census, a hunt or a list of games, and takes its whole rows as true: their
-    /// periods are not proved again, and an open one stays until the hunt has passed it.
-    ///
-    /// # Errors
-    ///
-    /// If the report is of another kind, or a row cannot be true.
-    pub fn starting_from(self, report: &Report) -> Result<Self> {
-        let (mut codes, mut known) = (Vec::new(), Vec::<Sighting>::new());
-        for row in report.as_hunt()?.iter() {
-            codes.push(row.required(kinds::Hunt::code)?);
-            known.extend(kinds::Hunt::sighting(row)?);
-        }
-        Ok(self.and_games(codes)?.knowing(known))
-    }
 }
 
 impl From<&Haul> for Report {

@@ -15,7 +15,9 @@
 //! # Ok::<(), mexhunt::Error>(())
 //! ```
 
+mod best;
 mod censuses;
+mod claims;
 mod figures;
 mod reading;
 mod registry;
@@ -23,6 +25,7 @@ mod status;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 
@@ -32,6 +35,8 @@ pub use crate::table::{Change, Comparison, Difference, Format, Sort};
 pub use crate::verify::Audit;
 use crate::verify::{Auditor, NO_BUDGET};
 use crate::{Control, Error, Result, heap, kinds};
+#[cfg(feature = "cli")]
+pub(crate) use best::{as_sightings, deepest};
 pub use figures::{plot_histogram, plot_values};
 pub use reading::Hints;
 use registry::Operations;
@@ -45,12 +50,18 @@ pub struct Report {
     notes: Vec<String>,
     /// Why a merged report lacks some rows.
     pub(crate) omissions: Vec<String>,
+    /// A census of `octal` in the columns of `heap`, once that is needed.
+    as_heap_census: OnceLock<Table>,
 }
 
 impl Report {
+    fn new(table: Table) -> Self {
+        Self { table, notes: Vec::new(), omissions: Vec::new(), as_heap_census: OnceLock::new() }
+    }
+
     /// `name` stands for it in messages.
     pub(crate) fn of<K: Kind>(name: &str, rows: impl IntoIterator<Item = K>) -> Self {
-        Self { table: Table::of(name, rows), notes: Vec::new(), omissions: Vec::new() }
+        Self::new(Table::of(name, rows))
     }
 
     /// Joins the reports of all the shards of a job. Each has its manifest `FILE.shard` beside it.
@@ -62,7 +73,7 @@ impl Report {
             return Err(Error::Invalid(format!("{} is another kind of report", other.name())));
         }
         let (table, omissions) = (Operations::with(tables[0].schema()).merge)(&tables, &manifests)?;
-        Ok(Self { table, notes: Vec::new(), omissions })
+        Ok(Self { omissions, ..Self::new(table) })
     }
 
     /// The command that writes such reports, such as `octal census`.
@@ -104,11 +115,21 @@ impl Report {
         table::write(&self.table, Output::open(Some(path.as_ref()))?, &format.into())
     }
 
-    /// How a newer report of the same kind differs from this one. Rows are matched by key, and a
-    /// hunt is taken as a census.
+    /// How a newer report of the same kind differs from this one. Rows are matched by key.
+    ///
+    /// Hunts, and the censuses of `octal` and of `heap`, count as one kind. In those, the rows of one
+    /// distinct game must agree, and a new period is proved again if that is cheap.
     pub fn diff<'a>(&'a self, new: &'a Self) -> Result<Comparison<'a>> {
-        if let Some((old, new)) = self.as_census().zip(new.as_census()) {
-            return table::compare(old, new);
+        self.diff_under(new, &Control::default())
+    }
+
+    pub(crate) fn diff_under<'a>(
+        &'a self,
+        new: &'a Self,
+        control: &Control,
+    ) -> Result<Comparison<'a>> {
+        if self.is_census() && new.is_census() {
+            return self.diff_censuses(new, control);
         }
         match self.table.schema() == new.table.schema() {
             true => (self.operations().compare)(&self.table, &new.table),
@@ -120,21 +141,28 @@ impl Report {
 
     /// Rechecks the rows with the independent checker, in at most `budget` steps. A step is about one
     /// option of one position. It keeps a checkpoint, and takes shards.
+    ///
+    /// The report is true only if the audit [confirms all](Audit::confirms_all) of it.
     pub fn verify(&self, budget: u64, control: &Control) -> Result<Audit> {
-        let audit = self.audit(budget, false, control)?;
+        let audit = self.audit(budget, None, control)?;
         audit.stop.clone().map_or(Ok(audit), Err)
     }
 
-    /// The same with no budget, and a list of pure periods is also searched for what it lacks.
+    /// The same with no budget.
     pub fn verify_strictly(&self, control: &Control) -> Result<Audit> {
-        let audit = self.audit(NO_BUDGET, true, control)?;
-        audit.stop.clone().map_or(Ok(audit), Err)
+        self.verify(NO_BUDGET, control)
     }
 
-    /// If the work is stopped, this is the audit so far.
-    pub(crate) fn audit(&self, budget: u64, is_strict: bool, control: &Control) -> Result<Audit> {
+    /// If the work is stopped, this is the audit so far. `is_complete` overrides what a list of pure
+    /// periods claims by its form.
+    pub(crate) fn audit(
+        &self,
+        budget: u64,
+        is_complete: Option<bool>,
+        control: &Control,
+    ) -> Result<Audit> {
         self.require_complete()?;
-        let mut auditor = Auditor::new(&self.table, budget, is_strict, control)?;
+        let mut auditor = Auditor::new(&self.table, budget, is_complete, control)?;
         (self.operations().verify)(&self.table, &mut auditor)?;
         Ok(auditor.finish())
     }

@@ -75,7 +75,7 @@ impl Opened {
             format!("{} holds only the rows that an unfinished run had found", table.name())
         });
         let notes = self.note.into_iter().chain(partial).chain(table.doubt()).collect();
-        Ok(Report { table, notes, omissions: Vec::new() })
+        Ok(Report { notes, ..Report::new(table) })
     }
 }
 

@@ -50,7 +50,11 @@ pub struct Difference<'a> {
     pub change: Change,
     /// The name of the column, its old cell and its new one, unless the row is on one side only.
     pub cells: Option<[&'a str; 3]>,
+    /// Why it is a contradiction, if the cells do not show that.
+    pub reason: Option<String>,
     row: Row<'a>,
+    /// A row with another key that it contradicts.
+    other: Option<Row<'a>>,
 }
 
 /// How two reports differ.
@@ -65,15 +69,41 @@ pub struct Comparison<'a> {
     pub ignored: Vec<&'a str>,
 }
 
-impl Difference<'_> {
-    /// The key of the row, as `code=0.07, heap=5`.
+impl<'a> Difference<'a> {
+    fn new(change: Change, row: Row<'a>) -> Self {
+        Self { change, cells: None, reason: None, row, other: None }
+    }
+
+    /// A row that cannot be true.
+    pub(crate) fn false_row(row: Row<'a>, reason: String) -> Self {
+        Self { reason: Some(reason), ..Self::new(Change::Contradiction, row) }
+    }
+
+    /// Two rows that cannot both be true.
+    pub(crate) fn between([other, row]: [Row<'a>; 2], cells: [&'a str; 3], reason: String) -> Self {
+        let other = Some(other).filter(|other| other.key() != row.key());
+        Self { cells: Some(cells), other, ..Self::false_row(row, reason) }
+    }
+
+    /// The key of the row, as `code=0.07, heap=5`, or those of two rows that contradict each other.
     pub fn key(&self) -> String {
-        self.row.key()
+        self.rows().map(Row::key).join(" and ")
+    }
+
+    pub(crate) fn row(&self) -> Row<'a> {
+        self.row
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Row<'a>> + use<'a> {
+        self.other.into_iter().chain([self.row])
     }
 }
 
 impl fmt::Display for Difference<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(reason) = &self.reason {
+            return f.write_str(reason);
+        }
         f.write_str(&self.key())?;
         let Some([column, old, new]) = self.cells else { return Ok(()) };
         let [old, new] = [old, new].map(|cell| if cell.is_empty() { "(blank)" } else { cell });
@@ -132,14 +162,13 @@ fn compare_by<'a>(rules: &Rules, tables: [&'a Table; 2]) -> Result<Comparison<'a
         rayon::join(|| Index::new(old, keys.clone()), || Index::new(new, keys.clone()));
     let (old_index, _) = (old_index?, new_index?);
 
-    let lone = |change, row| Difference { change, row, cells: None };
     let (mut differences, mut equal_rows) = (Vec::new(), 0);
     let mut is_matched = vec![false; old.iter().len()];
     for row in new.iter() {
         let Some(before) = old_index.find(row) else {
             let is_counterexample = (rules.is_counterexample)(row);
             let change = if is_counterexample { Change::Counterexample } else { Change::OnlyNew };
-            differences.push(lone(change, row));
+            differences.push(Difference::new(change, row));
             continue;
         };
         is_matched[before.index] = true;
@@ -147,11 +176,16 @@ fn compare_by<'a>(rules: &Rules, tables: [&'a Table; 2]) -> Result<Comparison<'a
         equal_rows += usize::from(changes.is_empty());
         differences.extend(changes.into_iter().map(|(change, column)| {
             let [old, new] = [before, row].map(|row| (rules.shown)(row, column));
-            Difference { cells: Some([columns[column].name, old, new]), ..lone(change, row) }
+            Difference {
+                cells: Some([columns[column].name, old, new]),
+                ..Difference::new(change, row)
+            }
         }));
     }
     differences.extend(
-        old.iter().filter(|row| !is_matched[row.index]).map(|row| lone(Change::OnlyOld, row)),
+        old.iter()
+            .filter(|row| !is_matched[row.index])
+            .map(|row| Difference::new(Change::OnlyOld, row)),
     );
     differences.sort_by_key(|difference| difference.change);
 

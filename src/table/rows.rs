@@ -73,6 +73,25 @@ impl Table {
         self.lines.push(self.lines.len() + 2);
     }
 
+    /// The same rows in the columns of another kind, by their names. `fill` gives the cell of each
+    /// column that only the other kind has.
+    pub(crate) fn recast(&self, schema: &'static Schema, fill: fn(Row<'_>) -> &str) -> Self {
+        let source = |name| self.schema.columns.iter().position(|column| column.name == name);
+        let sources = schema.columns.iter().map(|column| source(column.name)).collect_vec();
+        let mut table = Self::new(&self.name, schema);
+        for row in self.untyped().iter() {
+            table.push(
+                sources.iter().map(|source| source.map_or_else(|| fill(row), |it| row.cell(it))),
+            );
+        }
+        Self {
+            present: sources.iter().map(|source| source.is_none_or(|it| self.has(it))).collect(),
+            other_headers: self.other_headers.clone(),
+            lines: self.lines.clone(),
+            ..table
+        }
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.name
     }

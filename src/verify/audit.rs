@@ -15,7 +15,7 @@ const GAPS_SHOWN: usize = 20;
 pub struct Audit {
     /// The line of each false row, and what is wrong with it.
     pub false_rows: Vec<(usize, String)>,
-    /// The rows that a list lacks. Only a strict audit looks for them.
+    /// The rows that a list lacks, if it claims to be complete.
     pub missing_rows: Vec<String>,
     /// The rows whose claims are all true.
     pub confirmed: usize,
@@ -27,6 +27,11 @@ pub struct Audit {
     pub(super) elsewhere: usize,
     /// Whether the search for missing rows was cut short.
     pub(super) may_lack_rows: bool,
+    /// The columns of no report, apart from remarks. What they claim is not known.
+    pub(crate) unknown_columns: Vec<String>,
+    /// Whether more steps, or more memory, would settle more.
+    pub(crate) lacked_steps: bool,
+    pub(crate) lacked_memory: bool,
     /// What ended the work early.
     pub(crate) stop: Option<Error>,
     pub(super) title: String,
@@ -45,7 +50,9 @@ impl Audit {
 
     /// Whether the report has rows, and every claim in them, or in this shard of them, is confirmed.
     pub fn confirms_all(&self) -> bool {
-        let is_settled = self.partly_confirmed + self.unchecked == 0 && !self.may_lack_rows;
+        let is_settled = self.partly_confirmed + self.unchecked == 0
+            && !self.may_lack_rows
+            && self.unknown_columns.is_empty();
         is_settled && !self.found_fault() && self.confirmed + self.elsewhere > 0
     }
 }

@@ -24,11 +24,32 @@ const GLANCE: u64 = 4;
 /// About what is kept for each row until its verdict.
 const BYTES_PER_ROW: u64 = 200;
 
+/// Whether a column of this name only labels its rows. Any other may claim something, or change what
+/// the row means.
+fn is_remark(header: &str) -> bool {
+    const REMARKS: [&str; 12] = [
+        "note",
+        "comment",
+        "remark",
+        "source",
+        "reference",
+        "author",
+        "name",
+        "date",
+        "id",
+        "index",
+        "row",
+        "unnamed",
+    ];
+    let word = header.trim_matches(|c: char| !c.is_alphabetic()).trim_end_matches(['s', 'S']);
+    word.is_empty() || REMARKS.iter().any(|remark| word.eq_ignore_ascii_case(remark))
+}
+
 /// An audit in the making.
 pub(crate) struct Auditor<'a> {
     pub(super) audit: Audit,
-    /// Whether a list claims to be complete.
-    pub(super) is_strict: bool,
+    /// Whether the caller says that a list is complete, or that it is not.
+    pub(super) is_complete: Option<bool>,
     table: &'a Table,
     batch: Batch<'a>,
     shard: Shard,
@@ -40,24 +61,26 @@ impl<'a> Auditor<'a> {
     pub(crate) fn new(
         table: &'a Table,
         budget: u64,
-        is_strict: bool,
+        is_complete: Option<bool>,
         control: &'a Control,
     ) -> Result<Self> {
         let (rows, kind) = (table.untyped().iter().len(), table.schema().name);
         let question =
             format!("verify ({rows} rows of {kind} with checksum {:08x})", table.checksum());
         let columns = table.other_headers().iter().map(|header| format!("the column `{header}`"));
+        let unknown_columns = table.other_headers().iter().filter(|header| !is_remark(header));
         let audit = Audit {
             title: format!("{} ({kind})", table.name()),
             unchecked: rows,
             gaps: columns.collect(),
+            unknown_columns: unknown_columns.cloned().collect(),
             budget,
             ..Audit::default()
         };
         let shard = control.shard.unwrap_or(Shard::WHOLE);
         let mut batch = Batch::of_own_shard(control, &question)?;
         batch.set_aside(BYTES_PER_ROW * rows as u64, format_args!("checking {rows} rows"))?;
-        Ok(Self { audit, is_strict, table, batch, shard, dealt: 0 })
+        Ok(Self { audit, is_complete, table, batch, shard, dealt: 0 })
     }
 
     pub(crate) fn finish(mut self) -> Audit {
@@ -172,7 +195,11 @@ impl<'a> Auditor<'a> {
     }
 
     fn account_for(&mut self, outcomes: &[Option<Outcome>]) {
+        let is_cut =
+            |outcome: &Option<Outcome>| outcome.as_ref().is_none_or(|it| it.cut_at.is_some());
+        self.audit.lacked_steps |= outcomes.iter().any(is_cut);
         for Outcome { rows, gap, .. } in outcomes.iter().flatten() {
+            self.audit.lacked_memory |= gap.as_ref().is_some_and(|why| why.contains("memory"));
             rows.iter().for_each(|(row, judgement)| self.count(*row, judgement));
             self.audit.gaps.extend(gap.clone());
         }

@@ -2,6 +2,7 @@
 
 use super::errand::{Desk, Errand};
 use super::evidence::Evidence;
+use super::facts::{Facts, account_for_patterns, within_means};
 use super::trial::{Check, Trial};
 use super::{Auditor, Verify};
 use crate::check::heap::{self, Claim, Pattern, Verdict};
@@ -10,20 +11,6 @@ use crate::error::{Error, Result};
 use crate::heap::Status;
 use crate::kinds::{Census, HeapCensus};
 use crate::table::{Row, Rows, Word};
-
-pub(super) fn account_for_patterns(auditor: &mut Auditor) {
-    auditor.checked("values by the independent checker, and patterns by its own proofs");
-    auditor.did_not_check("that no row is missing");
-}
-
-/// Gives the checker the bytes that it may hold, and a way to pay for its steps.
-pub(super) fn within_means<T>(
-    desk: &mut Desk,
-    work: impl FnOnce(usize, &mut dyn FnMut(u64) -> bool) -> T,
-) -> T {
-    let bytes = desk.context.least_memory().try_into().unwrap_or(usize::MAX);
-    work(bytes, &mut |steps| desk.spend(steps))
-}
 
 impl Verify for HeapCensus {
     fn verify(rows: Rows<Self>, auditor: &mut Auditor) -> Result<()> {
@@ -42,8 +29,10 @@ impl Verify for HeapCensus {
                 rows: 1,
                 work: Box::new(move |desk| {
                     let trial = Trial::of(row).refute(try_status(row));
-                    let trial = match claim.filter(|_| trial.check.is_ok()) {
+                    let trial = match claim {
+                        _ if trial.check.is_err() => trial,
                         Some(claim) => conclude(trial, examine(code, claim, max_heap, desk)?, desk),
+                        None if HeapCensus::reach(row).0 => complete(trial, code, desk)?,
                         None => trial,
                     };
                     desk.record(trial);
@@ -71,6 +60,38 @@ fn claim_of(row: Row<HeapCensus>) -> Option<Claim> {
     }
 }
 
+/// For a row that says that there is a pattern, and leaves out some of it. The pattern is looked for.
+fn complete<'a>(
+    trial: Trial<'a, HeapCensus>,
+    code: &str,
+    desk: &mut Desk,
+) -> Result<Trial<'a, HeapCensus>> {
+    let (row, max_heap) = (trial.row, trial.row.get(HeapCensus::max_heap));
+    let Some(pattern) = Facts::gather(code, max_heap.unwrap_or(u64::MAX), desk)?.proved() else {
+        let is_open = max_heap.is_some()
+            && matches!(examine(code, Claim::Open, max_heap, desk)?, Verdict::True { .. });
+        let fault = "the heaps up to max_heap show no pattern".to_owned();
+        return Ok(if is_open { trial.test(Err(fault)) } else { trial });
+    };
+    let Pattern { period, saltus, preperiod } = pattern;
+    let status = if saltus == 0 { Status::Periodic } else { Status::Arithmetic };
+    let figures = [
+        (HeapCensus::period, period),
+        (HeapCensus::saltus, saltus),
+        (HeapCensus::preperiod, preperiod),
+    ];
+    // A blank only leaves a figure out, but for a saltus beside a period.
+    let is_zero =
+        row.get(HeapCensus::saltus) == Some(None) && row.get(HeapCensus::period) > Some(None);
+    let trial = figures
+        .into_iter()
+        .filter(|&(field, _)| row.get(field).flatten().is_some())
+        .fold(trial, |trial, (field, truth)| trial.expect(field, Some(truth)))
+        .refute(if is_zero && saltus > 0 { Err(format!("saltus is {saltus}")) } else { Ok(()) })
+        .expect(HeapCensus::status, Word::of(status));
+    Ok(conclude(trial, examine(code, Claim::Proved(pattern), max_heap, desk)?, desk))
+}
+
 /// Whether the status is one of the four, and suits the cells of the pattern.
 fn try_status(row: Row<HeapCensus>) -> Check {
     let trial = Trial::of(row);
@@ -90,10 +111,21 @@ fn try_status(row: Row<HeapCensus>) -> Check {
 }
 
 fn examine(code: &str, claim: Claim, max_heap: Option<u64>, desk: &mut Desk) -> Result<Verdict> {
+    let is_too_soon = |least_bound: &dyn Fn(Pattern) -> u128| match (claim, max_heap) {
+        (Claim::Proved(pattern), Some(max_heap)) => least_bound(pattern) > max_heap.into(),
+        _ => false,
+    };
+    let too_soon = Ok(Verdict::False("max_heap is too small to prove this pattern".to_owned()));
     if let Some(game) = game::Game::parse(code) {
-        return examine_octal(&game, claim, max_heap, desk);
+        return match is_too_soon(&|it| game.proof_heap(it.period, it.preperiod).into()) {
+            true => too_soon,
+            false => examine_octal(&game, claim, max_heap, desk),
+        };
     }
     let game = heap::Game::parse(code).map_err(Error::Invalid)?;
+    if is_too_soon(&|pattern| pattern.least_bound(&game)) {
+        return too_soon;
+    }
     Ok(within_means(desk, |bytes, spend| heap::examine(&game, claim, max_heap, bytes, spend)))
 }
 

@@ -9,6 +9,7 @@ mod auditor;
 mod census;
 mod errand;
 mod evidence;
+mod facts;
 mod heap;
 mod nim;
 mod pure;

@@ -101,13 +101,16 @@ impl Verify for PureList {
                 .expect(Self::primitive, is_primitive(sequence))
                 .expect(Self::conjecture, Self::verdict_of(conjecture_holds(sequence))))
         })?;
-        if auditor.is_strict && !rows.table().is_partial {
-            return find_missing(
-                rows.iter().filter_map(|row| row.get(Self::sequence)).collect(),
-                auditor,
-            );
+        // What `pure list` writes is all the periods of its lengths. Other lists are selections.
+        let (table, has_palindrome) =
+            (rows.table(), rows.iter().any(|row| !Self::is_counterexample(row)));
+        let is_whole_report =
+            table.require(0..Self::SCHEMA.columns.len()).is_ok() && !table.is_partial;
+        if auditor.is_complete.unwrap_or(is_whole_report && has_palindrome) {
+            let listed = rows.iter().filter_map(|row| row.get(Self::sequence));
+            return find_missing(listed.collect(), auditor);
         }
-        auditor.did_not_check("that the list is complete, which --strict does for a finished run");
+        auditor.did_not_check("that the list is complete, which it does not claim: see --complete");
         Ok(())
     }
 }

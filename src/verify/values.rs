@@ -4,64 +4,16 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::errand::{Desk, Errand};
-use super::evidence::{Evidence, account_for_values};
-use super::heap::{account_for_patterns, within_means};
+use super::errand::Errand;
+use super::evidence::account_for_values;
+use super::facts::{Facts, account_for_patterns};
 use super::trial::Trial;
 use super::{Auditor, Verify};
-use crate::check::inquiry::Claim;
-use crate::check::{game, heap};
-use crate::error::{Error, Result};
-use crate::kinds::{Games, OctalPeriod, OctalValues, Play};
+use crate::check::game;
+use crate::check::heap::Pattern;
+use crate::error::Result;
+use crate::kinds::{Games, Left, OctalPeriod, OctalValues, Play};
 use crate::table::{Kind, Row, Rows};
-
-/// What one of the checkers has found out about a game.
-enum Facts {
-    Octal(game::Game, Box<Evidence>),
-    Heap(heap::Game, heap::Knowledge),
-}
-
-impl Facts {
-    /// As far as `max_heap`, or to a proof.
-    fn gather(code: &str, max_heap: u64, desk: &mut Desk) -> Result<Self> {
-        if let Some(game) = game::Game::parse(code) {
-            desk.context.relabel(&format!("{code} to heap {max_heap}"));
-            let evidence = Evidence::gather(&game, Claim::Open { max_heap }, &[], desk)?;
-            return Ok(Self::Octal(game, evidence.into()));
-        }
-        let game = heap::Game::parse(code).map_err(Error::Invalid)?;
-        let knowledge =
-            within_means(desk, |bytes, spend| heap::learn(&game, max_heap, bytes, spend));
-        let heaps = knowledge.heaps();
-        if desk.outcome.cut_at.is_some() {
-            desk.outcome.heaps = Some(heaps);
-        } else if knowledge.proved().is_none() && heaps <= max_heap {
-            desk.outcome.gap = Some(format!("{code}: only {heaps} values fit in memory"));
-        }
-        Ok(Self::Heap(game, knowledge))
-    }
-
-    fn value(&self, heap: u64) -> Option<u64> {
-        match self {
-            Self::Octal(_, evidence) => evidence.value(heap),
-            Self::Heap(_, knowledge) => knowledge.value(heap),
-        }
-    }
-
-    fn proved_preperiod(&self) -> Option<u64> {
-        match self {
-            Self::Octal(_, evidence) => evidence.period().map(|proved| proved.preperiod),
-            Self::Heap(_, knowledge) => knowledge.proved().map(|proved| proved.preperiod),
-        }
-    }
-
-    fn is_move(&self, heap: u64, leaves: &[u64]) -> bool {
-        match self {
-            Self::Octal(game, _) => game.is_move(heap, leaves),
-            Self::Heap(game, _) => game.is_move(heap, leaves),
-        }
-    }
-}
 
 /// By the code of each game in a row.
 type Known<'a> = BTreeMap<&'a str, Facts>;
@@ -72,7 +24,7 @@ fn judge<'a, K: Kind>(
     rows: Rows<'a, K>,
     auditor: &mut Auditor,
     need: impl Fn(Row<K>) -> Result<u64>,
-    try_row: fn(&Known, Row<'a, K>) -> Option<Trial<'a, K>>,
+    try_row: impl Fn(&Known, Row<'a, K>) -> Option<Trial<'a, K>> + Copy + Sync + 'a,
 ) -> Result<()> {
     rows.table().require(K::SCHEMA.keys())?;
     let (mut errands, mut are_octal) = (Vec::new(), Vec::new());
@@ -107,7 +59,12 @@ fn judge<'a, K: Kind>(
 
 impl Verify for OctalValues {
     fn verify(rows: Rows<Self>, auditor: &mut Auditor) -> Result<()> {
-        judge(rows.widen(), auditor, |row| row.required(OctalPeriod::heap), try_value)
+        judge(
+            rows.widen(),
+            auditor,
+            |row| row.required(OctalPeriod::heap),
+            |known, row| try_value(known, row, true),
+        )
     }
 }
 
@@ -121,17 +78,32 @@ impl Verify for OctalPeriod {
             let reach = game.window().map_or(LONGEST_CODE, |window| 4 * window as u64);
             Ok(heap.saturating_mul(times).saturating_add(reach))
         };
-        judge(rows, auditor, need, try_value)
+        let has_regular = OctalPeriod::tells_regular_heaps(rows);
+        judge(rows, auditor, need, move |known, row| try_value(known, row, has_regular))
     }
 }
 
-fn try_value<'a>(known: &Known, row: Row<'a, OctalPeriod>) -> Option<Trial<'a, OctalPeriod>> {
+fn try_value<'a>(
+    known: &Known,
+    row: Row<'a, OctalPeriod>,
+    has_regular: bool,
+) -> Option<Trial<'a, OctalPeriod>> {
     let (facts, heap) = (known.values().next()?, row.get(OctalPeriod::heap)?);
-    let trial = Trial::of(row).expect(OctalPeriod::value, facts.value(heap)?);
-    Some(match facts.proved_preperiod() {
-        Some(preperiod) => trial.expect(OctalPeriod::role, OctalPeriod::role_of(heap, preperiod)),
-        None => trial.partial_if(row.text(OctalPeriod::role).is_some()),
-    })
+    let value = facts.value(heap)?;
+    let trial = Trial::of(row).expect(OctalPeriod::value, value);
+    let Some(Pattern { period, saltus, preperiod }) = facts.proved() else {
+        return Some(trial.partial_if(row.text(OctalPeriod::role).is_some()));
+    };
+    // The heap of the first cycle that lies a whole number of periods above this one.
+    let cycles = preperiod.saturating_sub(heap).div_ceil(period);
+    let rise = u128::from(cycles) * u128::from(saltus);
+    let follows = u128::from(facts.value(heap + cycles * period)?) == u128::from(value) + rise;
+    Some(
+        trial.expect(
+            OctalPeriod::role,
+            OctalPeriod::role_of(heap < preperiod, follows && has_regular),
+        ),
+    )
 }
 
 impl Verify for Play {
@@ -157,8 +129,13 @@ fn try_move<'a>(known: &Known, row: Row<'a, Play>) -> Option<Trial<'a, Play>> {
     let trial =
         Trial::of(row).expect(Play::value, value).expect(Play::winner, Play::winner_of(value));
     let Some(text) = row.text(Play::r#move) else { return Some(trial) };
-    let played =
-        Play::parse_move(text).map(|(code, heap, leaves)| (code.unwrap_or(codes), heap, leaves));
+    let played = Play::parse_move(text).and_then(|(code, heap, left)| {
+        let code = code.unwrap_or(codes);
+        match left {
+            Left::Heaps(leaves) => Some((code, heap, leaves)),
+            Left::Cell(cell) => Some((code, heap, game::after_cell(code, heap, cell)?)),
+        }
+    });
     let wins = match played {
         Some((code, heap, leaves))
             if position.contains(&(code, heap)) && known[code].is_move(heap, &leaves) =>

@@ -7,6 +7,10 @@ mod common;
 #[cfg(feature = "cli")]
 mod compatibility;
 #[cfg(feature = "cli")]
+mod damaged_cells;
+#[cfg(all(unix, feature = "cli"))]
+mod given_rows;
+#[cfg(feature = "cli")]
 mod heap_commands;
 #[cfg(all(unix, feature = "cli"))]
 mod hunt;
@@ -18,6 +22,8 @@ mod long_runs;
 mod lost_work;
 #[cfg(all(unix, feature = "cli"))]
 mod manual;
+#[cfg(all(target_os = "linux", feature = "cli"))]
+mod memory;
 mod nim;
 #[cfg(feature = "cli")]
 mod nim_commands;

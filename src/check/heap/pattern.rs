@@ -38,6 +38,16 @@ impl Pattern {
         k * (v + u * long_period) + t - 1
     }
 
+    /// The least bound at which a row may call the pattern proved. A code's must be apparent there.
+    pub(crate) fn least_bound(self, game: &Game) -> u128 {
+        let (p, v) = (u128::from(self.period), u128::from(self.preperiod));
+        match &game.0 {
+            Rules::Code(code) if self.saltus == 0 => self.proof_heap(code).max(2 * v).max(4 * p),
+            Rules::Code(_) => (2 * v).max(4 * p),
+            _ => (v + p + game.window().unwrap_or(0) as u128).saturating_sub(1),
+        }
+    }
+
     /// The pattern with this period that holds at the last heap, as far back as it goes. None if
     /// its saltus is negative.
     fn ending(values: &[u64], period: usize) -> Option<Self> {

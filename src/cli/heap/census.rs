@@ -72,7 +72,12 @@ impl Depth {
             writer.place_next_row(*number);
             writer.row(&HeapCensus::from(entry))?;
         }
-        finish(writer, !findings.numbered.is_empty(), findings.omissions(), &control)?;
+        finish(
+            writer,
+            (findings.entries().map(|it| &it.game), common),
+            findings.omissions(),
+            &control,
+        )?;
         let refuted = findings.entries().filter_map(|entry| Some((&entry.game, entry.fails_by?)));
         for (number, (game, heap)) in refuted.take(NAMED + 1).enumerate() {
             match number < NAMED {

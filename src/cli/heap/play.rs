@@ -69,8 +69,9 @@ impl Play {
         let (games, heaps): (Vec<_>, _) = sum.into_iter().unzip();
         let is_mixed = !games.iter().all_equal();
         let moves = play.moves.iter();
-        let moves = moves
-            .map(|it| kinds::Play::spell_move(is_mixed.then_some(&it.game), it.heap, &it.leaves));
+        let moves = moves.flat_map(|it| {
+            kinds::Play::spell_moves(is_mixed.then_some(&it.game), it.heap, &it.leaves, &it.cells)
+        });
         self.flags.write(
             common,
             (writer, &control),

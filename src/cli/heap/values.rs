@@ -5,7 +5,7 @@ use crate::cli::octal::EngineFlags;
 use crate::cli::rows::{Heaps, Listing};
 use crate::cli::solution::SolutionFlags;
 use crate::heap::{self, Census, Game, Pattern};
-use crate::{Error, Result, number};
+use crate::{Error, Result, memory, number};
 
 /// List the value of each heap
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ impl Values {
     }
 }
 
-/// List a whole solution: the exceptions, then the first cycle
+/// List a whole solution: the heaps before the cycle, then the first cycle
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mexhunt heap period 0.28 --max-heap 1000")]
 pub(in crate::cli) struct Period {
@@ -67,8 +67,14 @@ impl Period {
             )));
         };
         let Pattern { period, saltus, preperiod } = pattern;
-        heap::stream_values(&game, 0..=pattern.cycle_end() - 1, &control, |first, values| {
-            writer.add(pattern, first, values)
+        memory::require(period.saturating_mul(size_of::<u64>() as u64), "the cycle")?;
+        let (mut cycle, last) = (Vec::with_capacity(period as usize), pattern.cycle_end() - 1);
+        heap::stream_values(&game, preperiod..=last, &control, |_, values| {
+            cycle.extend(values);
+            Ok(())
+        })?;
+        heap::stream_values(&game, 0..=last, &control, |first, values| {
+            writer.add((pattern, &cycle), first, values)
         })?;
         writer.finish(common, pattern)?;
         common

@@ -1,17 +1,22 @@
 //! `mexhunt octal hunt`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use hashbrown::HashMap;
 use itertools::{Either, Itertools};
 
-use super::{EngineFlags, Leads, in_place, read_games};
-use crate::Result;
+use super::{EngineFlags, Leads, read_games};
+use crate::claims::{Claim, Given};
 use crate::cli::long_run::ShardedRun;
-use crate::cli::{Common, Ending, destination, tell};
+use crate::cli::{Common, Ending, destination, old_table, tell};
 use crate::kinds::{Census, Hunt as HuntRow};
-use crate::octal::{self, Game};
-use crate::reports::{Report, Status, describe_solution};
+use crate::octal::{self, Game, Haul, Sighting};
+use crate::reports::{Report, Status, as_sightings, deepest, describe_solution};
+use crate::{Error, Result};
+
+/// About what one of its own rows takes while it is folded into an old table.
+const BYTES_PER_ROW: u64 = 900;
 
 /// Spend a given time on solving as many games as can be solved
 #[derive(clap::Args)]
@@ -28,7 +33,7 @@ pub(in crate::cli) struct Hunt {
     #[arg(value_name = "GAME", required_unless_present_any = ["games", "digits"])]
     named: Vec<Game>,
 
-    /// Also the games of this list, census or hunt, whose rows are taken as true; --out may name it too
+    /// Also the games of this list, census or hunt, starting from its rows; --out may name it too
     #[arg(long, value_name = "FILE")]
     games: Option<PathBuf>,
 
@@ -59,46 +64,115 @@ impl Hunt {
             hunt.starting_from(report)
         })?;
         let output = self.long.output(common)?;
-        if self.games.as_ref().is_some_and(|file| destination::replaces(&output, file)) {
+        let file = output.replaced().map(Path::to_owned);
+        if self.games.as_ref().is_some_and(|games| destination::replaces(&output, games)) {
             stored.iter().try_for_each(|stored| self.check_in_place(stored, common))?;
+        } else if let Some(old) = old_table::read(file.as_deref())? {
+            octal_claims(&old)?;
+            hunt = hunt.knowing(&old)?;
         }
         let command = hunt.question() + if self.distinct { " --distinct" } else { "" };
         let (mut writer, control) = self.long.start::<HuntRow>(common, output, &command)?;
         drop(stored);
 
         let new = AtomicUsize::new(0);
-        let haul = hunt.run(&self.engine.apply(control), |octal::Sighting { entry, .. }| {
+        let haul = hunt.run(&self.engine.apply(control), |Sighting { entry, .. }| {
             new.fetch_add(1, Relaxed);
             let solution = entry.period.map(|period| describe_solution(&entry.game, period));
             solution.inspect(|solution| common.say(format_args!("solved: {solution}")));
         })?;
-        let mut rows = match self.distinct {
-            true => Either::Left(haul.distinct()),
-            false => Either::Right(haul.entries()),
-        };
-        rows.try_for_each(|row| writer.row(&row.into()))?;
-        writer.finish()?;
-        drop(rows);
-        let ending = if haul.was_cancelled() { Ending::Stopped } else { Ending::Done };
-        if haul.was_cancelled() {
-            tell("stopped by a signal; the report holds all that was found");
+        // A shard must have just its own codes.
+        let file = file.filter(|_| self.long.shard.is_none());
+        let lock = old_table::lock(file.as_deref());
+        let folded = file.map(|file| {
+            self.fold(&haul, &hunt.given, &file, common)
+                .map_err(|cause| old_table::write_beside(&file, &Report::from(&haul), cause))
+        });
+        match folded.transpose()?.flatten() {
+            Some(rows) => rows.into_iter().try_for_each(|row| writer.row(&row.into()))?,
+            None => self.rows(&haul).try_for_each(|row| writer.row(&row.into()))?,
         }
+        writer.finish()?;
+        drop(lock);
+
+        let stop = match haul.was_cancelled() {
+            true => Some("stopped by a signal; the report holds all that was found"),
+            false => haul.shortfall(),
+        };
+        stop.into_iter().for_each(tell);
+        let ending = match stop {
+            _ if haul.false_rows().next().is_some() => Ending::Differs,
+            Some(_) => Ending::Stopped,
+            None => Ending::Done,
+        };
         let status = Status::of_hunt(hunt.question(), haul).to_string();
         status.lines().for_each(|line| common.say(line));
         common.say(format_args!("found: {} of the solutions in this run", new.into_inner()));
         Ok(ending)
     }
 
+    fn rows(&self, haul: &Haul) -> impl Iterator<Item = Sighting> {
+        if self.distinct { Either::Left(haul.distinct()) } else { Either::Right(haul.entries()) }
+    }
+
+    /// The hunt's rows together with those that the file has now, if it is a table of games.
+    fn fold(
+        &self,
+        haul: &Haul,
+        given: &Given,
+        file: &Path,
+        common: &Common,
+    ) -> Result<Option<Vec<Sighting>>> {
+        let Some(old) = old_table::read(Some(file))? else { return Ok(None) };
+        let mut claims = octal_claims(&old)?;
+        claims.retain(|claim| claim.sighting().is_some() && !given.has_refuted(claim));
+        let old_rows = claims.len();
+        crate::memory::require(BYTES_PER_ROW * self.rows(haul).count() as u64, "folding the rows")?;
+        claims.extend(self.rows(haul).map(|row| Claim::of_sighting(&row, "this hunt")));
+        let (own_rows, all) = (claims.len() - old_rows, Given::agreeing(claims)?);
+        let mut rows = as_sightings(&deepest(all.claims())).unwrap_or_default();
+        if self.distinct {
+            // A later code of a game stays only if its row is deeper.
+            let mut depths = HashMap::new();
+            rows.retain(|Sighting { entry, game, .. }| {
+                let depth =
+                    entry.period.map_or(entry.max_heap.saturating_sub(entry.shift), |_| u64::MAX);
+                let is_deeper = depths.get(game).is_none_or(|&deepest| depth > deepest);
+                is_deeper.then(|| depths.insert(game.clone(), depth)).is_some()
+            });
+        }
+        if let others @ 1.. = rows.len().saturating_sub(own_rows) {
+            common.say(format_args!("kept the rows of {others} other codes in {}", file.display()));
+        }
+        Ok(Some(rows))
+    }
+
     /// Refuses to replace the stored table with one that would lack any of it.
     fn check_in_place(&self, stored: &Report, common: &Common) -> Result<()> {
         let rows = || stored.as_census().into_iter().flat_map(|rows| rows.iter());
         let games = || rows().filter_map(|row| Some(row.get(Census::code)?.distinct_game()));
-        let is_typed = |row| !matches!(Census::entry(row), Ok(Some(_))) && Census::is_periodic(row);
+        let is_typed = |claim: &Claim| claim.cells.is_proved() && claim.entry().is_none();
         let loss = if self.distinct && !games().all_unique() {
             Some("--distinct would drop some of its rows")
         } else {
-            rows().any(is_typed).then_some("a period in a row that lacks other cells may be lost")
+            stored
+                .claims()?
+                .iter()
+                .any(is_typed)
+                .then_some("a period in a row that lacks other cells may be lost")
         };
-        in_place::check(stored, common, self.long.shard, loss)
+        old_table::check(stored, common, self.long.shard, loss)
+    }
+}
+
+/// The rows of a table that `--out` would replace, unless a hunt could not keep them all.
+fn octal_claims(old: &Report) -> Result<Vec<Claim>> {
+    let claims = old.claims()?;
+    match claims.iter().find(|claim| claim.game.as_octal().is_none()) {
+        Some(Claim { game, source, .. }) => Err(Error::Invalid(format!(
+            "{source}: the report of a hunt has no place for the row of {}",
+            game.short_name()
+        ))),
+        None => Ok(claims),
     }
 }

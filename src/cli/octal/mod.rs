@@ -2,17 +2,18 @@
 
 mod census;
 mod hunt;
-pub(super) mod in_place;
 mod play;
 mod tally;
 mod values;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::input::warned;
-use super::{Common, Ending};
+use super::{Common, Ending, tell};
+use crate::claims::Given;
 use crate::kinds::Census;
 use crate::octal::Game;
 use crate::reports::Report;
@@ -43,12 +44,12 @@ impl Command {
     pub(super) fn run(self, common: &Common) -> Result<Ending> {
         match self {
             Self::Hunt(args) => return args.run(common),
-            Self::Census(args) => args.run(common),
-            Self::Solve(args) => args.run(common),
+            Self::Census(args) => return args.run(common),
+            Self::Solve(args) => return args.run(common),
             Self::Period(args) => args.run(common),
             Self::Values(args) => args.run(common),
             Self::Histogram(args) => args.run(common),
-            Self::Stats(args) => args.run(common),
+            Self::Stats(args) => return args.run(common),
             Self::Play(args) => args.run(common),
         }
         .map(|()| Ending::Done)
@@ -104,8 +105,23 @@ fn read_games(file: &Path) -> Result<Report> {
     Ok(report)
 }
 
-/// The games that such a file does not know to be periodic.
+/// The games that such a file does not say to be periodic.
 fn open_games(report: Option<&Report>) -> Result<Vec<Game>> {
     let rows = report.and_then(Report::as_census).into_iter().flat_map(Rows::iter);
     rows.filter(|&row| !Census::is_periodic(row)).map(|row| row.required(Census::code)).collect()
+}
+
+/// Its rows, once those that are cheap to compute again have been confirmed.
+fn check_rows(report: Option<&Report>, common: &Common) -> Result<Arc<Given>> {
+    let (given, control) = (Given::of_reports(report)?, common.plain_control());
+    given.recheck(&control, |_| true)?;
+    given.refuse_faults()?;
+    given.unchecked_periods().iter().for_each(|warning| control.warn(warning));
+    Ok(Arc::new(given))
+}
+
+/// Ends a run that has written its report, by naming the given rows that it found false.
+fn name_false_rows(given: &Given) -> Ending {
+    let faults = given.faults().inspect(|fault| tell(format_args!("error: {fault}")));
+    if faults.count() > 0 { Ending::Differs } else { Ending::Done }
 }

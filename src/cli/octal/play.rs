@@ -4,7 +4,7 @@ use super::EngineFlags;
 use crate::cli::Common;
 use crate::cli::rows::PlayFlags;
 use crate::kinds;
-use crate::octal::{self, Game, Solution};
+use crate::octal::{Game, Solution};
 use crate::{Error, Result, number};
 
 /// Heaps up to this size are computed without being asked.
@@ -19,10 +19,9 @@ const SEARCHED: u64 = 1_000_000;
 )]
 pub(in crate::cli) struct Play {
     /// A code or a name
-    #[arg(value_parser = game)]
-    game: (Game, Option<&'static str>),
+    game: Game,
 
-    /// The sizes of the heaps
+    /// The sizes of the heaps, or in treblecross of the boards
     #[arg(value_name = "HEAP", required = true, value_parser = number::count)]
     heaps: Vec<u64>,
 
@@ -37,19 +36,10 @@ pub(in crate::cli) struct Play {
     engine: EngineFlags,
 }
 
-/// The game, and a note if its name suggests other heaps than its code has.
-fn game(name: &str) -> std::result::Result<(Game, Option<&'static str>), octal::Error> {
-    const NOTE: &str = "treblecross is 0.007, in which an empty board of n cells is heap n + 2";
-    Ok((name.parse()?, name.to_lowercase().contains("treble").then_some(NOTE)))
-}
-
 impl Play {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let Self { game: (game, note), mut heaps, flags, .. } = self;
-        if !game.has_moves() {
-            return Err(octal::Error::NoMoves.into());
-        }
-        note.inspect(|note| common.say(format_args!("note: {note}")));
+        let Self { game, mut heaps, flags, .. } = self;
+        heaps.iter().try_for_each(|&heap| game.check_playable(heap))?;
         heaps.sort_unstable();
         let largest = heaps[heaps.len() - 1];
         let max_heap =
@@ -60,7 +50,8 @@ impl Play {
             |cause| Error::Invalid(format!("{game}: {cause}; try a --max-heap above {max_heap}"));
         let value = solution.sum_value(&heaps).map_err(unknown)?;
         let moves = solution.winning_moves(&heaps).map_err(unknown)?;
-        let moves = moves.map(|it| kinds::Play::spell_move(None, it.heap, &it.leaves));
+        let moves =
+            moves.flat_map(|it| kinds::Play::spell_moves(None, it.heap, &it.leaves, &it.cells));
         let sum = (kinds::Games(vec![game.clone().into()]), heaps.clone(), value.into());
         flags.write(common, (writer, &control), sum, moves)
     }

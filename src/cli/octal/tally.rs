@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{EngineFlags, open_games, read_games};
+use super::{EngineFlags, check_rows, name_false_rows, open_games, read_games};
 use crate::Result;
 use crate::cli::long_run::{LongRun, ShardedRun};
 use crate::cli::rows::{Heaps, finish};
-use crate::cli::{Common, destination};
+use crate::cli::{Common, Ending, destination};
 use crate::kinds::{self, Mask};
 use crate::octal::{self, Game};
 use crate::table::Cell;
@@ -72,7 +72,7 @@ pub(in crate::cli) struct Stats {
 }
 
 impl Stats {
-    pub(super) fn run(self, common: &Common) -> Result<()> {
+    pub(super) fn run(self, common: &Common) -> Result<Ending> {
         let heaps = self.heaps.range()?;
         let listed = self.games.as_deref().map(read_games).transpose()?;
         let games = self.named.into_iter().chain(open_games(listed.as_ref())?);
@@ -86,19 +86,22 @@ impl Stats {
         let output = self.long.output(common)?;
         self.games.iter().try_for_each(|file| destination::spare(&output, file))?;
         let (mut writer, control) = self.long.start(common, output, &command)?;
-        let found = stats.run(&self.engine.apply(control.clone()))?;
+        let given = check_rows(listed.as_ref(), common)?;
+        let found = stats.comparing_with(given.clone()).run(&self.engine.apply(control.clone()))?;
         // A shard has every so many of the games.
         let (first, step) = control.shard.map_or((0, 1), |shard| (shard.index, shard.count));
-        let (games, mut omissions) = (found.len(), Vec::new());
+        let (mut written, mut omissions) = (Vec::new(), Vec::new());
         for (statistics, number) in found.into_iter().zip((first..).step_by(step)) {
             match statistics {
                 Err(omission) => omissions.push(omission),
                 Ok(statistics) => {
+                    written.push(statistics.game.clone());
                     writer.place_next_row(number);
                     writer.row(&kinds::Stats::new(statistics, heaps.clone().into_inner()))?;
                 }
             }
         }
-        finish(writer, games > omissions.len(), &omissions, &control)
+        let ending = name_false_rows(&given);
+        finish(writer, (written.iter(), common), &omissions, &control).map(|()| ending)
     }
 }

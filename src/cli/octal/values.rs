@@ -35,7 +35,7 @@ impl Values {
     }
 }
 
-/// List a whole solution: the exceptions, then one cycle
+/// List a whole solution: the heaps before the cycle, then one cycle
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -61,9 +61,14 @@ impl Period {
         let Self { game, max_heap, layout, engine } = self;
         let mut writer = layout.writer(common, game.clone().into())?;
         let control = engine.apply(common.control()?);
-        let proved = octal::stream_solution(&game, max_heap, &control, |proved, first, values| {
-            writer.add(Pattern::without_saltus(proved), first, values)
-        })?;
+        let proved = octal::stream_with_cycle(
+            &game,
+            max_heap,
+            &control,
+            |(proved, cycle), first, values| {
+                writer.add((Pattern::without_saltus(proved), cycle), first, values)
+            },
+        )?;
         let Some(proved @ octal::Period { period, preperiod }) = proved else {
             return Err(Error::Invalid(format!(
                 "{game} is open: the heaps up to {max_heap} prove no period; try a larger --max-heap"

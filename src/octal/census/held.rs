@@ -1,6 +1,6 @@
 //! What the checkpoint of a census holds.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::pass::Outcome;
@@ -15,15 +15,13 @@ pub(crate) struct Held {
     pub(crate) codes: usize,
     /// The deepest entry of each code that has one, in ascending order.
     pub(crate) entries: Vec<Entry>,
-    /// How many classes were left out for their rare heaps.
-    pub(crate) dense: usize,
     /// The last heap in each snapshot, with its class, the deepest first.
     pub(crate) snapshots: Vec<(u64, String)>,
 }
 
 impl Held {
     pub(crate) fn read(archive: &Archive) -> Result<Self> {
-        let (mut entries, mut dense) = (HashMap::<String, Entry>::new(), HashSet::new());
+        let mut entries = HashMap::<String, Entry>::new();
         let game = |text: &str| text.parse::<Game>().map_err(|_| archive.unknown(text));
         let class = |label: &str| label.split(' ').nth(1).unwrap_or(label).to_owned();
         let mut bound = 0;
@@ -33,7 +31,6 @@ impl Held {
             }
             let Outcome { max_heap, games, left_at, .. } = saved.result;
             bound = bound.max(max_heap);
-            dense.extend(games.is_empty().then(|| class(&saved.unit)));
             for (code, finding) in games {
                 let entry = Entry::new(game(&code)?, finding, left_at.unwrap_or(max_heap));
                 if entries.get(&code).is_none_or(|old| old.reach() < entry.reach()) {
@@ -54,7 +51,6 @@ impl Held {
         Ok(Self {
             codes: count_codes(archive).ok_or_else(|| archive.unknown(&archive.question))?,
             entries: entries.map(|(_, entry)| entry).collect(),
-            dense: dense.len(),
             snapshots,
         })
     }

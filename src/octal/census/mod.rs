@@ -7,12 +7,14 @@ mod pass;
 mod roster;
 
 use std::fmt;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::sequence::Sequence;
 use super::{Error, Game, Omission, Period, pace, spelling};
 use crate::batch::{Batch, Context};
+use crate::claims::{Claim, Given};
 use crate::{Control, Result};
 #[cfg(test)]
 pub(super) use class::Class;
@@ -38,12 +40,13 @@ const BYTES_PER_GAME: u64 = 64;
 /// assert_eq!(entry.period.unwrap().period, 148);
 /// # Ok::<(), mexhunt::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Census {
     roster: Roster,
     max_heap: u64,
     max_rare: Option<u64>,
-    keeps_dense: bool,
+    /// Rows about its games, which are compared with what it computes.
+    given: Arc<Given>,
 }
 
 /// What a [`Census`] found.
@@ -95,21 +98,19 @@ impl Census {
     }
 
     fn of(roster: Roster, max_heap: u64) -> Self {
-        Self { roster, max_heap, max_rare: None, keeps_dense: false }
+        Self { roster, max_heap, max_rare: None, given: Arc::default() }
     }
 
-    /// Leaves out a game once every mask gives it more rare heaps than this, since it is then costly
-    /// to take further.
+    /// Ends a game once every mask gives it more rare heaps than this, since it is then costly to take
+    /// further. The bound of its entry is the last power of two at which it had few enough.
     #[must_use]
     pub fn max_rare(self, most: u64) -> Self {
         Self { max_rare: Some(most), ..self }
     }
 
-    /// Gives an entry to each game that [`max_rare`](Self::max_rare) would leave out. Its bound is the
-    /// last power of two at which it had few enough rare heaps.
-    #[must_use]
-    pub fn keep_dense(self) -> Self {
-        Self { keeps_dense: true, ..self }
+    #[cfg(feature = "cli")]
+    pub(crate) fn comparing_with(self, given: Arc<Given>) -> Self {
+        Self { given, ..self }
     }
 
     /// Takes the census. It keeps a checkpoint, which serves any bound, and takes shards.
@@ -120,23 +121,20 @@ impl Census {
         let is_old_shard = batch.shards() > 1 && batch.was_begun_by_first_release();
         let grouping = if is_old_shard { Grouping::ByClass } else { Grouping::ByGame };
         let families = batch.prepare(|| Families::new(&self.roster, grouping, &|| batch.poll()))?;
-        Ok(Findings {
-            ledger: pass::run_passes(self, &families, &batch)?,
-            census: self.clone(),
-            grouping,
-        })
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn games(&self) -> usize {
-        self.roster.len()
+        let ledger = pass::run_passes(self, &families, &batch)?;
+        let findings = Findings { ledger, census: self.clone(), grouping };
+        // Some rows may have come from the checkpoint, with no values.
+        for entry in findings.entries().take_while(|_| !self.given.claims().is_empty()) {
+            self.given.compare_with_row(&Claim::of_entry(&(&entry).into(), "this run"));
+        }
+        Ok(findings)
     }
 
     /// The command, without its bound.
     pub(crate) fn question(&self) -> String {
-        let keep = if self.keeps_dense { " --keep-dense" } else { "" };
-        let filter =
-            self.max_rare.map_or_else(String::new, |most| format!(" --max-rare {most}{keep}"));
+        let filter = self
+            .max_rare
+            .map_or_else(String::new, |most| format!(" --max-rare {most} --keep-dense"));
         match &self.roster {
             Roster::Codes { leads, digits } => {
                 format!("octal census --digits {digits} --lead {}{filter}", leads.iter().join(","))
@@ -171,6 +169,12 @@ impl Findings {
             let bound = self.ledger.left_at.get(&number).unwrap_or(max_heap);
             (number, Entry::new(roster.game(number), finding, *bound))
         })
+    }
+}
+
+impl fmt::Debug for Census {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} --max-heap {}", self.question(), self.max_heap)
     }
 }
 

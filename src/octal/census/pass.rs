@@ -27,7 +27,7 @@ pub(super) struct Ledger {
     /// For each game: `UNSETTLED`, `LEFT_OUT`, or `FIRST_FINDING` plus the place of its finding.
     standings: Vec<u32>,
     findings: Vec<Finding>,
-    /// The bounds of the games that were too dense to go on, and are kept.
+    /// The bounds of the games that were too dense to go on.
     pub(super) left_at: HashMap<usize, u64>,
     pub(super) omissions: Vec<Omission>,
 }
@@ -92,9 +92,9 @@ pub(super) fn run_passes(census: &Census, families: &Families, batch: &Batch) ->
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Outcome {
     pub(super) max_heap: u64,
-    /// By code. Empty if the class has too many rare heaps, and is not kept.
+    /// By code. In a stored outcome it may be empty, if the class has too many rare heaps.
     pub(super) games: BTreeMap<String, Finding>,
-    /// The bound of the findings, if it has too many and is kept.
+    /// The bound of the findings, if it has too many rare heaps.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) left_at: Option<u64>,
     /// Why some games are missing, in terms of the standard form. Such an outcome is not saved.
@@ -143,7 +143,7 @@ impl Pass<'_> {
     fn still_holds(&self, class: &Class, saved: &Saved<Outcome>) -> bool {
         let Outcome { max_heap, games, left_at, .. } = &saved.result;
         let holds = |Member { game, .. }: &Member| match games.get(&game.to_string()) {
-            None => games.is_empty() && *max_heap <= self.max_heap,
+            None => false,
             Some(_) if left_at.is_some() => *max_heap <= self.max_heap,
             Some(Finding { period: Some(period), .. }) => game.proof_heap(*period) <= self.max_heap,
             Some(_) => *max_heap == self.max_heap,
@@ -160,12 +160,9 @@ impl Pass<'_> {
     }
 
     /// The outcome of a class that is too dense.
-    fn left_out(&self, class: &Class, sequence: &mut Sequence) -> Result<Outcome> {
-        let empty = Outcome { max_heap: self.max_heap, ..Outcome::default() };
-        let Some(most) = self.census.max_rare.filter(|_| self.census.keeps_dense) else {
-            return Ok(empty);
-        };
-        // Where the engine noticed depends on its steps, and this bound does not.
+    fn ended_early(&self, class: &Class, sequence: &mut Sequence, most: u64) -> Result<Outcome> {
+        // The heap at which too many rare heaps are noticed varies with the step size, so the row is
+        // at a power of two.
         let powers = (0..u64::BITS).map(|exponent| 1 << exponent);
         let sparse = powers.take_while(|&heap| !sequence.is_denser_than(most, heap + 1));
         let bound = sparse.last().unwrap_or(0);
@@ -173,7 +170,7 @@ impl Pass<'_> {
             sequence.step(class.horizon(bound), 1, |_, _| ())?;
         }
         let Outcome { games, .. } = Outcome::new(class, sequence, bound, None);
-        Ok(Outcome { games, left_at: Some(bound), ..empty })
+        Ok(Outcome { games, left_at: Some(bound), max_heap: self.max_heap, limit: None })
     }
 
     /// The sequence so far. Version 0.1.0 may have left a snapshot for each class, and then the one
@@ -277,15 +274,27 @@ impl Job for Pass<'_> {
         }
 
         let notice = spoilt::Notice::default();
-        let mut sequence = self.load(family, context, &notice)?;
+        let mut sequence = match self.load(family, context, &notice) {
+            Err(crate::Error::OutOfMemory(_)) => {
+                let limit = Some(Error::OutOfMemory { heap: 0 });
+                let omitted = || Outcome { limit: limit.clone(), ..Outcome::default() };
+                return Ok(reused
+                    .into_iter()
+                    .map(|reused| reused.unwrap_or_else(omitted))
+                    .collect());
+            }
+            sequence => sequence?,
+        };
         let limit = self.deepen(&mut sequence, &needed, context)?;
+        self.census.given.compare_with_values(&sequence, 0);
         if declined.iter().any(|(class, saved)| is_refuted(class, saved, &sequence)) {
             notice.give(context);
         }
         let mut compute = |class| {
-            let outcome = match self.is_too_dense(class, &sequence) {
-                true => self.left_out(class, &mut sequence)?,
-                false => Outcome::new(class, &sequence, self.max_heap, limit.clone()),
+            let outcome = match self.census.max_rare.filter(|_| self.is_too_dense(class, &sequence))
+            {
+                Some(most) => self.ended_early(class, &mut sequence, most)?,
+                None => Outcome::new(class, &sequence, self.max_heap, limit.clone()),
             };
             if outcome.limit.is_none() {
                 context.record(&self.class_label(class), &outcome)?;

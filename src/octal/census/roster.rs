@@ -83,8 +83,11 @@ impl Roster {
         Self::Listed(games).checked(0)
     }
 
-    pub(in crate::octal) fn distinct_games(&self) -> Result<Families<'_>> {
-        Families::new(self, Grouping::ByGame, &|| Ok(()))
+    pub(in crate::octal) fn distinct_games(
+        &self,
+        poll: &(dyn Fn() -> Result<()> + Sync),
+    ) -> Result<Families<'_>> {
+        Families::new(self, Grouping::ByGame, poll)
     }
 
     pub(in crate::octal) fn len(&self) -> usize {

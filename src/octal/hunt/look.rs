@@ -2,29 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::octal::Period;
 use crate::octal::census::{Entry, Finding, Member};
 use crate::octal::sequence::Sequence;
-use crate::octal::space::Space;
 use crate::octal::summary::Summary;
-use crate::octal::tally::Tally;
-
-/// From this many values on, counting them all again would be a real part of a sparse game's time.
-const RECOUNTED: u64 = 1 << 20;
-
-/// The rare heaps of a game from heap 0 to a bound, as [`Stats`](crate::octal::Stats) counts them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Rarity {
-    /// A value is rare when it has an even number of these bits.
-    pub mask: u16,
-    /// Whether the heap's parity counts as one more bit.
-    pub parity: bool,
-    /// How many heaps have a rare value.
-    pub rare_heaps: u64,
-    /// The last of them.
-    pub last_rare_heap: Option<u64>,
-}
+use crate::octal::{Period, Rarity};
 
 /// What a checkpoint keeps of a stint.
 #[derive(Clone, Serialize, Deserialize)]
@@ -56,7 +37,7 @@ impl Look {
             let proof_heap = member.period(sequence).map(|period| member.game.proof_heap(period));
             let max_heap = proof_heap.unwrap_or(depth + member.shift as u64);
             let (finding, rarity) =
-                (member.finding(sequence, max_heap), Some(rarity(sequence, member, max_heap)));
+                (member.finding(sequence, max_heap), Some(sequence.rarity(member, max_heap)));
             Sight { shift: member.shift, max_heap, finding, rarity }
         };
         let sights = members.iter().map(sight).collect();
@@ -88,32 +69,4 @@ impl Look {
     pub(super) fn rare_heaps(&self) -> Option<u64> {
         Some(self.sights.first()?.rarity?.rare_heaps)
     }
-}
-
-/// Of a member's heaps up to `max_heap`, which is the last that is known, or its proof heap.
-fn rarity(sequence: &Sequence, member: &Member, max_heap: u64) -> Rarity {
-    let (shift, heaps, mut tally) = (member.shift as u64, 0..=max_heap, Tally::default());
-    tally.add(0, &vec![0; member.shift + 1], &heaps);
-    let is_recounted =
-        sequence.known() <= RECOUNTED || !sequence.is_sparse() || sequence.period().is_some();
-    let space = match sequence.all_values().filter(|_| is_recounted) {
-        Some(values) => {
-            let beyond = max_heap.saturating_sub(shift + sequence.known() - 1) as usize;
-            let later: Vec<_> = sequence.cycle_from(sequence.known()).take(beyond).collect();
-            tally.add(shift + 1, &values[1..], &heaps);
-            tally.add(shift + sequence.known(), &later, &heaps);
-            tally.sparsest_space(&member.game)
-        }
-        // The engine lists the rare heaps of its own space. A proof in bounded memory adds none.
-        None => {
-            let (space, rare) = sequence.rare_heaps();
-            for &(heap, value) in rare {
-                tally.add(shift + u64::from(heap), &[value], &heaps);
-            }
-            Space { mask: space.mask, phase: space.phase.and(member.game.phase()) }
-        }
-    };
-    let rare = tally.rare(space);
-    let (mask, parity) = (space.mask, space.phase.is_some());
-    Rarity { mask, parity, rare_heaps: rare.count, last_rare_heap: rare.last() }
 }

@@ -3,6 +3,7 @@
 //! Each distinct game is a [`Quarry`]. Threads take them from a schedule, one *stint* at a time.
 //! A stint about doubles the game's heaps, and leaves a [`Look`], from which its rows follow.
 
+mod given;
 mod look;
 mod quarry;
 mod schedule;
@@ -13,20 +14,26 @@ mod tests;
 use std::fmt;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::census::{Entry, Roster};
-use super::{Game, spelling};
+use super::{Game, Rarity, spelling};
 use crate::batch::Batch;
+use crate::claims::Given;
 use crate::control::Shard;
 use crate::{Control, Error, Progress, Result};
+use given::GivenRows;
 use look::Look;
-pub use look::Rarity;
 use quarry::Quarry;
 
 /// A hunt holds a few hundred bytes for each distinct game.
 const MOST_DIGITS: u32 = 7;
+/// About what it keeps for each code, with its share of that.
+const BYTES_PER_CODE: u64 = 48;
+/// So many codes are sorted into distinct games whatever the time limit is.
+const FEW_CODES: usize = 1 << 17;
+/// About what a distinct game takes besides, once it has had a look.
+const BYTES_PER_LOOK: u64 = 300;
 /// The label under which a checkpoint lists the codes.
 const ROSTER: &str = "codes";
 
@@ -45,8 +52,8 @@ const ROSTER: &str = "codes";
 #[derive(Clone)]
 pub struct Hunt {
     roster: Roster,
-    /// The rows of a table that it starts from, by code.
-    stored: Arc<HashMap<Game, Sighting>>,
+    /// The rows of the tables that it starts from.
+    pub(crate) given: Arc<Given>,
 }
 
 /// A row of a hunt.
@@ -65,12 +72,14 @@ pub struct Sighting {
 /// What a [`Hunt`] found.
 pub struct Haul {
     hunt: Hunt,
+    given: GivenRows,
     /// The distinct games of this shard, and what is known of each.
     quarries: Vec<Quarry>,
     looks: Vec<Option<Look>>,
     /// For each code, its place among those. It has none if it belongs to another shard.
     places: Vec<Option<u32>>,
     was_cancelled: bool,
+    shortfall: Option<String>,
 }
 
 impl Hunt {
@@ -80,7 +89,7 @@ impl Hunt {
     ///
     /// Unless there are 1 to 7 digits, and the leads are 0, 4 or both.
     pub fn of_codes(digits: u32, leads: &[u8]) -> Result<Self> {
-        Ok(Self { roster: Roster::codes(digits, MOST_DIGITS, leads)?, stored: Arc::default() })
+        Ok(Self { roster: Roster::codes(digits, MOST_DIGITS, leads)?, given: Arc::default() })
     }
 
     /// These games.
@@ -89,7 +98,7 @@ impl Hunt {
     ///
     /// If the standard form of a code has more than 255 digits.
     pub fn of_games(games: impl IntoIterator<Item = Game>) -> Result<Self> {
-        Self { roster: Roster::Listed(Vec::new()), stored: Arc::default() }.and_games(games)
+        Self { roster: Roster::Listed(Vec::new()), given: Arc::default() }.and_games(games)
     }
 
     /// Adds more games, with the same error.
@@ -97,32 +106,50 @@ impl Hunt {
         Ok(Self { roster: self.roster.joined(games.into_iter().collect())?, ..self })
     }
 
-    /// Takes these rows as true. Their codes are among the games.
-    #[cfg(feature = "reports")]
-    pub(crate) fn knowing(self, rows: Vec<Sighting>) -> Self {
-        let by_code = rows.into_iter().map(|row| (row.entry.game.clone(), row));
-        Self { stored: Arc::new(by_code.collect()), ..self }
-    }
-
     /// Hunts until every game is solved, the time is up or the work is cancelled, none of which is an
-    /// error. It keeps a checkpoint, and takes shards.
+    /// error once the hunt has begun. It keeps a checkpoint, and takes shards.
     ///
     /// `announce` gets a row of each distinct game as its period is proved, on any thread.
+    ///
+    /// # Errors
+    ///
+    /// If a row that it starts from is cheap to compute again and is false, or contradicts the checkpoint.
+    /// The clock starts after those rows are checked.
     pub fn run(&self, control: &Control, announce: impl Fn(&Sighting) + Sync) -> Result<Haul> {
+        let (given, codes) = (&self.given, self.roster.len());
+        given.recheck(control, |_| true)?;
+        given.refuse_faults()?;
         let control = with_progress_by_the_clock(control);
-        let batch = Batch::of_own_shard(&control, &self.question())?;
+        let mut batch = Batch::of_own_shard(&control, &self.question())?;
+        crate::memory::require(BYTES_PER_CODE * codes as u64, format_args!("{codes} codes"))?;
         batch.save_snapshot(ROSTER, &self.roster)?;
-        let mut haul = batch.prepare(|| self.nothing_yet(control.shard))?;
+        let poll = || if codes > FEW_CODES { batch.poll() } else { Ok(()) };
+        let mut haul =
+            batch.prepare(|| self.nothing_yet(control.shard, &poll)).inspect_err(|stop| {
+                if *stop == Error::TimeLimit {
+                    control.warn(format_args!(
+                        "the time was too short to sort {codes} codes into games"
+                    ));
+                }
+            })?;
+        batch.set_aside(BYTES_PER_LOOK * haul.looks.len() as u64, format_args!("{codes} codes"))?;
         for (quarry, look) in haul.quarries.iter().zip(&mut haul.looks) {
+            let saved = batch.latest_outcome(&quarry.label())?.filter(|look| quarry.fits(look));
+            quarry.compare(&saved, given, "the checkpoint");
             if !look.as_ref().is_some_and(Look::is_periodic) {
-                *look = batch.latest_outcome(&quarry.label())?.filter(|look| quarry.fits(look));
+                *look = saved;
             }
         }
-        match stint::run_all(&batch, &haul.quarries, &mut haul.looks, &announce) {
-            Ok(()) | Err(Error::TimeLimit) => Ok(haul),
-            Err(Error::Cancelled) => Ok(Haul { was_cancelled: true, ..haul }),
-            Err(failure) => Err(failure),
+        given.refuse_faults()?;
+        given.unchecked_periods().iter().for_each(|warning| control.warn(warning));
+        match stint::run_all(&batch, given, &haul.quarries, &mut haul.looks, &announce) {
+            Ok(()) => haul.shortfall = haul.open_games(),
+            Err(Error::TimeLimit) => haul.shortfall = haul.unseen_games(),
+            Err(Error::Cancelled) => haul.was_cancelled = true,
+            Err(failure) => return Err(failure),
         }
+        given.faults().for_each(|fault| control.warn(fault));
+        Ok(haul)
     }
 
     /// The command, without its time and its stored rows.
@@ -135,19 +162,33 @@ impl Hunt {
         }
     }
 
-    /// The haul that the stored rows alone make.
-    fn nothing_yet(&self, shard: Option<Shard>) -> Result<Haul> {
+    /// The results before any search: only the given rows. It ends with the first error of `poll`.
+    fn nothing_yet(
+        &self,
+        shard: Option<Shard>,
+        poll: &(dyn Fn() -> Result<()> + Sync),
+    ) -> Result<Haul> {
+        let given = GivenRows::new(self.given.clone());
         let Shard { index, count } = shard.unwrap_or(Shard::WHOLE);
         let (mut quarries, mut looks) = (Vec::new(), Vec::new());
         let mut places = vec![None; self.roster.len()];
-        for family in self.roster.distinct_games()?.iter().skip(index).step_by(count) {
+        for family in self.roster.distinct_games(poll)?.iter().skip(index).step_by(count) {
+            poll()?;
             let place = Some(quarries.len() as u32);
             family.members().for_each(|member| places[member.number] = place);
-            let (quarry, look) = Quarry::new(&family, &self.stored);
+            let (quarry, look) = Quarry::new(&family, &given);
             quarries.push(quarry);
             looks.push(look);
         }
-        Ok(Haul { hunt: self.clone(), quarries, looks, places, was_cancelled: false })
+        Ok(Haul {
+            hunt: self.clone(),
+            given,
+            quarries,
+            looks,
+            places,
+            was_cancelled: false,
+            shortfall: None,
+        })
     }
 }
 
@@ -181,15 +222,44 @@ impl Haul {
         self.was_cancelled
     }
 
+    /// Why the hunt did less than it was asked to: the time was too short to look at every game, or all
+    /// the open games hit a limit before the time was up.
+    pub fn shortfall(&self) -> Option<&str> {
+        self.shortfall.as_deref()
+    }
+
+    /// What is wrong with each given row that the hunt found false. Its own rows take their places.
+    pub fn false_rows(&self) -> impl Iterator<Item = &str> {
+        self.hunt.given.faults()
+    }
+
+    /// For a hunt that has ended by itself.
+    fn open_games(&self) -> Option<String> {
+        let open =
+            self.looks.iter().filter(|look| !look.as_ref().is_some_and(Look::is_periodic)).count();
+        (open > 0).then(|| {
+            format!("the hunt ended early, since each of its {open} open games outgrew the memory or the values")
+        })
+    }
+
+    fn unseen_games(&self) -> Option<String> {
+        let games = self.quarries.iter().zip(&self.looks);
+        let unseen = games.filter(|(quarry, look)| look.is_none() && quarry.stored.max_heap == 0);
+        let (unseen, all) = (unseen.count(), self.quarries.len());
+        (unseen > 0).then(|| {
+            format!("the time was too short to look at {unseen} of the {all} distinct games, which are open at heap 0")
+        })
+    }
+
     fn row(&self, number: usize) -> Option<Sighting> {
         let place = self.places[number]? as usize;
         let own = self.quarries[place].row(self.hunt.roster.game(number), &self.looks[place]);
-        let knows_more = |stored: &&Sighting| {
-            stored.entry.period.is_some()
-                || own.entry.period.is_none() && stored.entry.max_heap > own.entry.max_heap
+        let knows_more = |given: &Sighting| {
+            given.entry.period.is_some()
+                || own.entry.period.is_none() && given.entry.max_heap > own.entry.max_heap
         };
-        Some(match self.hunt.stored.get(&own.entry.game).filter(knows_more) {
-            Some(stored) => Sighting { game: own.game, ..stored.clone() },
+        Some(match self.given.row(&own.entry.game).filter(knows_more) {
+            Some(given) => Sighting { game: own.game, ..given },
             None => own,
         })
     }
@@ -198,9 +268,10 @@ impl Haul {
     #[cfg(feature = "reports")]
     pub(crate) fn held(archive: &crate::batch::Archive) -> Result<Option<Self>> {
         let Some(roster) = archive.snapshot::<Roster>(ROSTER)? else { return Ok(None) };
-        let hunt = Hunt { roster: roster.checked(MOST_DIGITS)?, stored: Arc::default() };
-        let mut haul = hunt.nothing_yet(archive.shard)?;
-        let places: HashMap<_, _> = haul.quarries.iter().map(Quarry::label).zip(0..).collect();
+        let hunt = Hunt { roster: roster.checked(MOST_DIGITS)?, given: Arc::default() };
+        let mut haul = hunt.nothing_yet(archive.shard, &|| Ok(()))?;
+        let places: hashbrown::HashMap<_, _> =
+            haul.quarries.iter().map(Quarry::label).zip(0..).collect();
         archive.for_each_outcome(&mut |saved: crate::batch::Saved<Look>| {
             if let Some(&place) = places.get(&saved.unit) {
                 let quarry: &Quarry = &haul.quarries[place];
@@ -214,7 +285,7 @@ impl Haul {
 
 impl fmt::Debug for Hunt {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} (from {} stored rows)", self.question(), self.stored.len())
+        write!(f, "{} (from {} stored rows)", self.question(), self.given.claims().len())
     }
 }
 

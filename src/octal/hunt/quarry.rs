@@ -1,10 +1,11 @@
 //! One distinct game of a hunt, and what a stored table says about it.
 
-use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::Sighting;
+use super::given::GivenRows;
 use super::look::{Look, Sight};
+use crate::claims::{Claim, Given};
 use crate::octal::census::{Entry, Family, Finding, Member};
 use crate::octal::{Game, Period, summary::Summary};
 
@@ -24,22 +25,23 @@ pub(super) struct Quarry {
 /// The most that a stored table knows about any code of a game.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Stored {
+    /// Whether it has a period that was confirmed.
     pub(super) is_periodic: bool,
     pub(super) max_heap: u64,
     pub(super) rare_heaps: Option<u64>,
 }
 
 impl Quarry {
-    /// With the look that a stored period gives, so that it is not proved again.
-    pub(super) fn new(family: &Family, stored: &HashMap<Game, Sighting>) -> (Self, Option<Look>) {
+    /// With the look that a confirmed period gives, so that it is not proved again.
+    pub(super) fn new(family: &Family, given: &GivenRows) -> (Self, Option<Look>) {
         const ANY: Period = Period { period: 1, preperiod: 1 };
         let shifts = 0..=family.members().map(|member| member.shift).max().unwrap_or(0);
         let longest_with = |shift| {
             let alike = family.members().filter(|member| member.shift == shift);
             alike.max_by_key(|member| member.game.proof_heap(ANY)).cloned()
         };
-        let rows = family.members().filter_map(|member| stored.get(&member.game)).collect_vec();
-        let knowledge = |row: &&Sighting| Stored {
+        let rows = family.members().filter_map(|member| given.trusted(&member.game)).collect_vec();
+        let knowledge = |row: &Sighting| Stored {
             is_periodic: row.entry.period.is_some(),
             max_heap: row.entry.max_heap,
             rare_heaps: row.rarity.map(|rarity| rarity.rare_heaps),
@@ -67,7 +69,21 @@ impl Quarry {
 
     /// Whether a look from a checkpoint speaks for all the codes.
     pub(super) fn fits(&self, look: &Look) -> bool {
-        look.sights.iter().map(|sight| sight.shift).eq(self.members.iter().map(|one| one.shift))
+        let suits = |(sight, member): (&Sight, &Member)| {
+            let proof_heap = sight.finding.period.map(|period| member.game.proof_heap(period));
+            sight.shift == member.shift && proof_heap.is_none_or(|heap| heap == sight.max_heap)
+        };
+        look.sights.len() == self.members.len() && look.sights.iter().zip(&self.members).all(suits)
+    }
+
+    /// Compares the given rows of its codes with a look.
+    pub(super) fn compare(&self, look: &Option<Look>, given: &Given, source: &'static str) {
+        for member in self.members.iter().filter(|_| look.is_some() && !given.claims().is_empty()) {
+            given.compare_with_row(&Claim::of_sighting(
+                &self.row(member.game.clone(), look),
+                source,
+            ));
+        }
     }
 
     /// The row of one of its codes.

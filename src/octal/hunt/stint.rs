@@ -10,10 +10,11 @@ use super::Sighting;
 use super::look::Look;
 use super::quarry::Quarry;
 use super::schedule::{Schedule, promise};
-use crate::Result;
 use crate::batch::{Batch, Context, Job};
+use crate::claims::Given;
 use crate::octal::pace::{Halt, Pace, restore, tuning};
 use crate::octal::sequence::{Sequence, Snapshot};
+use crate::{Error, Result};
 
 /// The last heap of a game's first look.
 const FIRST_DEPTH: u64 = 256;
@@ -66,6 +67,7 @@ const WAITING_FRACTION: u64 = 3;
 /// Hunts the open games until the batch stops, and keeps `looks` up to date.
 pub(super) fn run_all(
     batch: &Batch,
+    given: &Given,
     quarries: &[Quarry],
     looks: &mut [Option<Look>],
     announce: &(dyn Fn(&Sighting) + Sync),
@@ -77,13 +79,14 @@ pub(super) fn run_all(
         }
     }
     let hunters = batch.threads().min(schedule.len());
-    let job = Hunters { hunters, quarries, announce, shared: Mutex::new((schedule, looks)) };
+    let job = Hunters { hunters, given, quarries, announce, shared: Mutex::new((schedule, looks)) };
     batch.run("hunt", &job, |_, ()| Ok(()))
 }
 
 /// Each unit is a thread's whole share of the hunt.
 struct Hunters<'a> {
     hunters: usize,
+    given: &'a Given,
     quarries: &'a [Quarry],
     announce: &'a (dyn Fn(&Sighting) + Sync),
     shared: Mutex<(Schedule, &'a mut [Option<Look>])>,
@@ -127,7 +130,15 @@ impl<'a> Hunters<'a> {
     fn stint(&self, game: usize, parked: Option<Trail>, context: &Context) -> Result<()> {
         let quarry = &self.quarries[game];
         context.relabel(&quarry.label());
-        let mut trail = parked.map_or_else(|| Trail::load(quarry, context), Ok)?;
+        let mut trail = match parked.map_or_else(|| Trail::load(quarry, context), Ok) {
+            Err(Error::OutOfMemory(cause)) => {
+                let name = quarry.first.game.short_name();
+                context.control().warn(format_args!("{name} stays open: {cause}"));
+                return Ok(());
+            }
+            trail => trail?,
+        };
+        let passed = trail.sequence.known();
         let mut look = self.shared().1[game].clone();
         let goal = look.as_ref().map_or(FIRST_DEPTH, |look| {
             let factor = if look.seconds < CHEAP_SECONDS { 2 } else { 1 };
@@ -141,8 +152,10 @@ impl<'a> Hunters<'a> {
             look = Some(deeper);
             self.shared().1[game].clone_from(&look);
         }
+        self.given.compare_with_values(&trail.sequence, passed);
+        quarry.compare(&look, self.given, "this hunt");
         if look.as_ref().is_some_and(Look::is_periodic) {
-            if !quarry.stored.is_periodic {
+            if !self.given.has_period_of(&quarry.reduced.clone().into()) {
                 (self.announce)(&quarry.row(quarry.first.game.clone(), &look));
             }
             context.discard_snapshot()?;

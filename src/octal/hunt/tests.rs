@@ -32,7 +32,7 @@ fn defined(game: &Game, max_heap: u64) -> (Option<Period>, u32) {
 
 #[test]
 fn every_row_is_exact_wherever_its_stint_ends() {
-    let mut haul = Hunt::of_codes(3, &[0, 4]).unwrap().nothing_yet(None).unwrap();
+    let mut haul = Hunt::of_codes(3, &[0, 4]).unwrap().nothing_yet(None, &|| Ok(())).unwrap();
     for end in 1..40 {
         let look =
             |quarry| look_at(quarry, &mut sequence_to(quarry, end, Tuning::default()), 0.0, None);
@@ -52,7 +52,7 @@ fn every_row_is_exact_wherever_its_stint_ends() {
 fn rare_heaps_are_those_of_the_statistics_also_in_bounded_memory() {
     // These have shifts, parity, an open end, and a proof that comes after values were forgotten.
     let games = ["0.104", "0.064", "0.454", "0.56", "0.644"].map(|code| code.parse().unwrap());
-    let mut haul = Hunt::of_games(games).unwrap().nothing_yet(None).unwrap();
+    let mut haul = Hunt::of_games(games).unwrap().nothing_yet(None, &|| Ok(())).unwrap();
     for kept in [u64::MAX, 1 << 15] {
         let tuning = Tuning { kept, ..Tuning::default() };
         let look = |quarry: &Quarry| {
@@ -73,7 +73,7 @@ fn rare_heaps_are_those_of_the_statistics_also_in_bounded_memory() {
 
 #[test]
 fn a_stored_period_gives_the_rows_of_all_the_codes_of_its_game() {
-    let mut haul = Hunt::of_codes(3, &[0, 4]).unwrap().nothing_yet(None).unwrap();
+    let mut haul = Hunt::of_codes(3, &[0, 4]).unwrap().nothing_yet(None, &|| Ok(())).unwrap();
     let look =
         |quarry| look_at(quarry, &mut sequence_to(quarry, 600, Tuning::default()), 0.0, None);
     haul.looks = haul.quarries.iter().map(look).collect();

@@ -320,7 +320,7 @@ proptest! {
             let whole = if left == 0 { vec![] } else { vec![left] };
             let options = [whole].into_iter().chain((1..=left / 2).map(|a| vec![a, left - a]));
             let wins = |leaves: &Vec<u64>| digit >> leaves.len() & 1 == 1 && value(leaves) == value(&heaps) ^ value(&[heap]);
-            expected.extend(options.filter(wins).map(|leaves| Move { heap, leaves }));
+            expected.extend(options.filter(wins).map(|leaves| Move { heap, cells: Vec::new(), leaves }));
         }
         let solution = Solution::new(&game(&name), 300).unwrap();
         prop_assert_eq!(solution.winning_moves(&heaps).unwrap().collect_vec(), expected);

@@ -11,9 +11,10 @@ use crate::reports::Report;
 
 pub(super) fn census(archive: &Archive) -> Result<Account> {
     let Held { games, entries } = Held::read(archive)?;
+    let rows = entries.len();
     let share = archive.shard.map_or("", |_| ", in this shard");
     Ok(Account {
-        done: vec![format!("{} of {games} games have a row{share}", entries.len())],
+        done: vec![format!("{rows} of {} games have a row{share}", games.max(rows))],
         found: vec![count_statuses(entries.iter())],
         rows: Box::new(move || Ok(Report::of(NAME, entries.iter().map(HeapCensus::from)))),
     })

@@ -15,10 +15,11 @@ use crate::reports::censuses::hardest_first;
 const NAMED: usize = 5;
 
 pub(super) fn census(archive: &Archive) -> Result<Account> {
-    let Held { codes, entries, dense, snapshots } = Held::read(archive)?;
+    let Held { codes, entries, snapshots } = Held::read(archive)?;
+    // The checkpoint may have served other lists of games.
+    let codes = codes.max(entries.len());
     let share = archive.shard.map_or("", |_| ", in this shard");
     let mut done = vec![format!("{} of {codes} codes have a row{share}", entries.len())];
-    done.extend((dense > 0).then(|| format!("{dense} classes were left out by --max-rare")));
     let deepest = entries.iter().map(|entry| (entry.class.to_string(), entry.reach()));
     let deepest = deepest.into_grouping_map().max();
     let is_ahead = |(heap, class): &&(u64, String)| {
@@ -95,6 +96,6 @@ pub(super) fn tallies(archive: &Archive, verb: &str) -> Result<Account> {
         let stats = stats.into_iter().map(|(found, heaps)| kinds::Stats::new(found, heaps));
         Ok(if is_stats { Report::of(NAME, stats) } else { Report::of(NAME, counts) })
     };
-    let done = vec![format!("{finished} of {games} games")];
+    let done = vec![format!("{finished} of {} games", games.max(finished))];
     Ok(Account { done, found, rows: Box::new(rows) })
 }
