@@ -96,10 +96,12 @@ fn a_costly_period_settles_other_codes_only_if_it_is_stored_or_in_the_checkpoint
     fs::write(folder.path().join("t.csv"), mistyped).unwrap();
     READERS.iter().for_each(|command| assert_refused_in(&folder, command, "come with mexhunt"));
 
-    // This game has no code, and so is not among the stored ones.
-    let hunt = "octal hunt DEEPGAME --time-limit 1h --checkpoint saved";
+    // This period is costly, and is not among the stored ones.
+    let hunt = "octal hunt 0.12554025 --time-limit 1h --checkpoint saved";
     let proved = stdout_in(&folder, hunt);
     fs::write(folder.path().join("t.csv"), &proved).unwrap();
+    let alone = run_in(&folder, "octal hunt --games t.csv --time-limit 1h").stderr;
+    assert!(alone.contains("unchecked") && !alone.contains("solved: "), "{alone}");
     assert!(!run_in(&folder, &format!("{hunt} --games t.csv")).stderr.contains("unchecked"));
 }
 
