@@ -5,12 +5,20 @@ use std::path::Path;
 
 use same_file::{Handle, is_same_file};
 
+use super::{Common, extension};
 use crate::batch::is_checkpoint_file;
 use crate::table::Output;
 use crate::{Error, Result};
 
-/// Opens the output of a command that may have a checkpoint.
-pub(super) fn open(out: Option<&Path>, checkpoint: Option<&Path>) -> Result<Output> {
+/// Opens the output of a command that writes rows or text, and may have a checkpoint.
+pub(super) fn open(common: &Common, checkpoint: Option<&Path>) -> Result<Output> {
+    let out = common.out.as_deref();
+    out.map_or(Ok(()), |file| extension::check(file, common.format))?;
+    open_file(out, checkpoint)
+}
+
+/// The same, whatever the file's extension.
+pub(super) fn open_file(out: Option<&Path>, checkpoint: Option<&Path>) -> Result<Output> {
     // The folder comes first, so that the output can be in it, and cannot be in its way.
     let new_folder = checkpoint.filter(|folder| !folder.exists());
     if let Some(folder) = new_folder {

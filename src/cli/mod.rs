@@ -2,6 +2,7 @@
 
 mod destination;
 mod diff;
+mod extension;
 mod heap;
 mod input;
 mod long_run;

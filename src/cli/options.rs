@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use clap::Args;
 
 use super::style::{self, ViewFlags};
-use super::{destination, progress, signals, tell};
+use super::{destination, extension, progress, signals, tell};
 use crate::reports::{Format, Report};
 use crate::table::{Kind, Output, Style, View, Writer};
 use crate::{Control, Error, Result};
@@ -20,7 +20,7 @@ pub(super) struct Common {
     #[arg(short, long, global = true, value_name = "FILE")]
     pub(super) out: Option<PathBuf>,
 
-    /// The format of the rows [default: table on a terminal, otherwise csv]
+    /// The format of the rows [default: by the extension of --out, or table on a terminal, or csv]
     #[arg(long, global = true, ignore_case = true, value_parser = style::format())]
     pub(super) format: Option<Format>,
 
@@ -43,7 +43,7 @@ pub(super) struct Common {
 impl Common {
     /// Opens the output. Call it before any long work, so that a bad `--out` is found at once.
     pub(super) fn output(&self) -> Result<Output> {
-        destination::open(self.out.as_deref(), None)
+        destination::open(self, None)
     }
 
     /// The same, for a command that reads these files.
@@ -56,20 +56,15 @@ impl Common {
         Ok(output)
     }
 
-    /// How rows go to this output. It says so if the file's ending promises another format.
-    pub(super) fn style_for(&self, output: &Output) -> Style {
+    /// The format that rows get in this output.
+    pub(super) fn format_for(&self, output: &Output) -> Format {
         let default = if output.is_terminal() { Format::Table } else { Format::Csv };
-        let format = self.format.unwrap_or(default);
-        self.note_ending(output, Some(format));
-        Style { format, view: self.view.view() }
+        self.format.or_else(|| extension::format_of(self.out.as_ref()?)).unwrap_or(default)
     }
 
-    /// No format means a picture.
-    pub(super) fn note_ending(&self, output: &Output, format: Option<Format>) {
-        output
-            .file()
-            .and_then(|file| style::note_on_ending(file, format))
-            .inspect(|it| self.say(it));
+    /// How rows go to this output.
+    pub(super) fn style_for(&self, output: &Output) -> Style {
+        Style { format: self.format_for(output), view: self.view.view() }
     }
 
     /// Whether any flag chooses, names or arranges the columns.
@@ -77,13 +72,14 @@ impl Common {
         self.view.view() != View::default()
     }
 
-    /// For a command whose output is no table.
+    /// For a command whose output is no table: refuses the flags that arrange one, and an `--out` that is
+    /// named as one.
     pub(super) fn refuse_view(&self) -> Result<()> {
         match self.has_view() {
             true => Err(Error::invalid(
                 "this writes no single table, and so takes no --columns, --across, --headings or --fit",
             )),
-            false => Ok(()),
+            false => self.out.as_deref().map_or(Ok(()), extension::refuse_rows),
         }
     }
 

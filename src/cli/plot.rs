@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::Common;
 use super::input::{HintFlags, warned};
 use super::octal::EngineFlags;
+use super::{Common, destination, extension};
 use crate::heap::Game;
 use crate::reports::{self, Report};
 use crate::{Error, Result, number};
@@ -47,13 +47,17 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let mut output = common.output_sparing(self.max_heap.is_none().then_some(&self.source))?;
-        if output.is_terminal() || common.format.is_some() {
+        let out = common.out.as_deref();
+        let mut output = destination::open_file(out, None)?;
+        if self.max_heap.is_none() {
+            destination::spare(&output, &self.source)?;
+        }
+        if output.is_terminal() || common.format.is_some() || !out.is_none_or(extension::suits_svg)
+        {
             return Err(Error::invalid(
                 "plot writes SVG only: give --out FILE.svg, and no --format",
             ));
         }
-        common.note_ending(&output, None);
         let game = self.source.to_string_lossy().parse::<Game>();
         let svg = match self.max_heap {
             Some(max_heap) => {

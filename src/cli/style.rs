@@ -1,24 +1,19 @@
 //! The flags that say how rows are shown.
 
-use std::path::Path;
-
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::table::{Format, View};
 
-/// Each format with its name, and the endings of the files that are taken to hold it.
-const FORMATS: [(Format, &str, &[&str]); 6] = [
-    (Format::Csv, "csv", &["csv"]),
-    (Format::Table, "table", &[]),
-    (Format::Markdown, "markdown", &["md", "markdown"]),
-    (Format::Latex, "latex", &["tex"]),
-    (Format::Bfile, "bfile", &[]),
-    (Format::Jsonl, "jsonl", &["jsonl", "ndjson", "json"]),
+/// Each format with its name.
+const FORMATS: [(Format, &str); 6] = [
+    (Format::Csv, "csv"),
+    (Format::Table, "table"),
+    (Format::Markdown, "markdown"),
+    (Format::Latex, "latex"),
+    (Format::Bfile, "bfile"),
+    (Format::Jsonl, "jsonl"),
 ];
-/// Endings that promise what no rows are written as.
-const OTHER_ENDINGS: [&str; 12] =
-    ["svg", "png", "jpg", "jpeg", "gif", "pdf", "eps", "html", "tsv", "xls", "xlsx", "parquet"];
 
 pub(super) fn format() -> impl TypedValueParser<Value = Format> {
     let named = |name: String| {
@@ -28,20 +23,9 @@ pub(super) fn format() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(FORMATS.map(|format| PossibleValue::new(format.1))).try_map(named)
 }
 
-/// What to tell a user whose file has the ending of something else. No format means a picture.
-pub(super) fn note_on_ending(file: &Path, format: Option<Format>) -> Option<String> {
-    let ending = file.extension()?.to_str()?.to_lowercase();
-    let promised = FORMATS.iter().find(|it| it.2.contains(&ending.as_str()));
-    let written = FORMATS.iter().find(|it| Some(it.0) == format).map_or("svg", |it| it.1);
-    let advice = match (promised, format) {
-        (Some(promised), Some(_)) if promised.1 != written => {
-            format!(": give --format {}", promised.1)
-        }
-        (Some(_), None) => String::new(),
-        (None, _) if ending != written && OTHER_ENDINGS.contains(&ending.as_str()) => String::new(),
-        _ => return None,
-    };
-    Some(format!("note: {} is written as {written}, despite its ending{advice}", file.display()))
+/// What `--format` calls it.
+pub(super) fn name_of(format: Format) -> &'static str {
+    FORMATS.iter().find(|it| it.0 == format).map_or("", |it| it.1)
 }
 
 #[derive(Args)]

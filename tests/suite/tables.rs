@@ -101,13 +101,44 @@ fn show_selects_rows_and_invents_no_column() {
 }
 
 #[test]
-fn an_ending_that_disagrees_with_the_format_gets_a_note() {
-    let folder = tempdir().unwrap();
-    let note = |arguments| run_in(&folder, arguments).stderr;
-    assert!(note("pure count --length 1 --out t.tex").contains("give --format latex"));
-    assert!(note("plot kayles --max-heap 99 --out k.png").contains("k.png is written as svg"));
-    assert_eq!(note("pure count --length 1 --out t.tex --format latex"), "");
-    assert_eq!(note("plot kayles --max-heap 99 --out k.svg"), "");
+fn the_extension_chooses_the_format() {
+    let (folder, question) = (tempdir().unwrap(), "octal values 0.07 --max-heap 9");
+    for (name, flag, format) in [
+        ("t.tex", "", "latex"),
+        ("t.MD", "", "markdown"),
+        ("t.jsonl", "", "jsonl"),
+        ("t.ndjson", "--format jsonl", "jsonl"),
+        ("b002187.txt", "", "bfile"),
+        ("b2.txt", "", "csv"),
+        ("t.txt", "--format table", "table"),
+        ("0.07", "", "csv"),
+    ] {
+        assert_eq!(run_in(&folder, &format!("{question} --out {name} {flag}")).stderr, "");
+        let written = fs::read_to_string(folder.path().join(name)).unwrap();
+        assert_eq!(written, stdout(&format!("{question} --format {format}")), "{name}");
+    }
+}
+
+#[test]
+fn a_misleading_extension_is_refused_before_any_work() {
+    let (folder, endless) = (tempdir().unwrap(), "pure count --length 60");
+    for (command, flags, cause) in [
+        (endless, "--out t.tex --format csv", "t.tex is a name for latex, and --format is csv"),
+        (endless, "--out t.xlsx --checkpoint saved", "asks for .xlsx"),
+        (endless, "--out t.csv.gz", "asks for .gz"),
+        (endless, "--out t.md --shard 0/2", "a shard is written as CSV"),
+        ("pure find --length 64 --first 1G", "--out t.svg", "asks for .svg"),
+        ("plot 0.6 --max-heap 1T", "--out t.PNG", "SVG only"),
+        ("plot 0.6 --max-heap 1T", "--out t.csv", "t.csv is a name for csv"),
+        ("verify absent", "--out t.csv", "t.csv is a name for csv"),
+        ("verify absent", "--out t.json", "asks for .json"),
+        ("diff absent absent", "--format table --out t.csv", "--format is table"),
+        ("pure cnf --length 3", "--out t.tex", "t.tex is a name for latex"),
+        ("completions bash", "--out t.md", "t.md is a name for markdown"),
+    ] {
+        assert_refused_in(&folder, &format!("{command} {flags}"), cause);
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }
 
 #[test]

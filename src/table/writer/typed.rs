@@ -70,7 +70,9 @@ impl<K: Kind> Writer<K> {
         question: &str,
     ) -> Result<Self> {
         if style.format != Format::Csv && output.file().is_some() {
-            return Err(Error::invalid("a shard is written as CSV: give --format to `merge`"));
+            return Err(Error::invalid(
+                "a shard is written as CSV: choose another format in `merge`",
+            ));
         } else if style.view != View::default() {
             return Err(Error::invalid("a shard keeps its columns: arrange them in `merge`"));
         }
