@@ -146,3 +146,34 @@ fn a_plot_of_a_few_heaps_has_a_mark_for_each() {
     let marks = |heaps| stdout(&format!("plot nim --max-heap {heaps}")).matches("<circle").count();
     assert_eq!((marks(299), marks(5000)), (300, 0));
 }
+
+#[test]
+fn a_bfile_has_no_gaps() {
+    let folder = tempdir().unwrap();
+    let question = "pure count --length 2,3,6 --columns periods --out b000001.txt";
+    assert_refused_in(&folder, question, "must rise by 1, and 6 follows 3");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[test]
+fn json_lines_give_as_strings_the_numbers_that_a_double_would_round() {
+    let (folder, exact) = (tempdir().unwrap(), 1u64 << 53);
+    let csv = format!("code,position,value\n0.[3],{exact} {},{}\n", exact + 1, u64::MAX);
+    fs::write(folder.path().join("a.csv"), &csv).unwrap();
+    stdout_in(&folder, "show a.csv --out a.jsonl");
+    let row: Value =
+        serde_json::from_slice(&fs::read(folder.path().join("a.jsonl")).unwrap()).unwrap();
+    assert_eq!(row["position"], json!([exact, (exact + 1).to_string()]));
+    assert_eq!(row["value"], json!(u64::MAX.to_string()));
+    assert_eq!(stdout_in(&folder, "show a.jsonl"), csv);
+}
+
+#[test]
+fn a_repeated_heading_is_refused() {
+    for format in ["csv", "table", "markdown", "latex", "bfile", "jsonl"] {
+        let flags = format!("--columns length=orbits,orbits --format {format}");
+        assert_refused(&format!("pure count --length 4 {flags}"), "the heading `orbits`");
+    }
+    let grid = "nim grid --piles 2 --players 3 --across passes --columns piles=k,players=k,values";
+    assert_refused(grid, "the heading `k`");
+}

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::text::Text;
 use super::words::is_remark;
 use crate::error::Result;
+use crate::number::is_digits;
 
 type Object = Map<String, Value>;
 
@@ -43,7 +44,12 @@ fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().join(" "),
+        Value::Array(items) => items.iter().map(item).join(" "),
         other => other.to_string(),
     }
+}
+
+/// A number in a list, which is a string if it is large. Anything else keeps its quotes, and so is refused.
+fn item(value: &Value) -> String {
+    value.as_str().filter(|text| is_digits(text)).map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::Sink;
+use super::sink::{Sink, refuse_repeats};
 use crate::error::{Error, Result};
 use crate::table::cell::order;
 use crate::table::style::{Heading, Pick};
@@ -39,6 +39,7 @@ impl Pivot {
             return Err(Error::invalid("a b-file is no grid: leave out --across"));
         }
         chosen.retain(|pick| pick.0 != across.0);
+        refuse_repeats(chosen.iter().chain([&across]).map(|pick| &pick.1))?;
         let pick = |place: usize| (place, style.view.heading(&columns[place]));
         let mut others = (0..columns.len()).filter(|&place| place != across.0);
         let content = chosen.pop();

@@ -1,5 +1,9 @@
 //! Turns cells into the bytes of one format.
 
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 use crate::table::aligner::Aligner;
 use crate::table::cell::UNKNOWN;
@@ -7,6 +11,9 @@ use crate::table::format::inert;
 use crate::table::output::BUFFER_BYTES;
 use crate::table::style::Heading;
 use crate::table::{Format, Output, Sort, Style};
+
+/// Many readers of JSON keep numbers in floating point, and round those above this.
+const LARGEST_EXACT: u64 = 1 << 53;
 
 pub(super) enum Sink {
     /// The header waits for the first row, so that a run that fails early prints nothing.
@@ -23,6 +30,7 @@ pub(super) enum Sink {
 
 impl Sink {
     pub(super) fn new(headings: Vec<Heading>, output: Output, style: &Style) -> Result<Self> {
+        refuse_repeats(headings.iter())?;
         Ok(match style.format {
             Format::Csv => Self::Csv {
                 writer: Box::new(
@@ -77,6 +85,14 @@ impl Sink {
     }
 }
 
+/// A reader could not tell two columns with one heading apart.
+pub(super) fn refuse_repeats<'a>(headings: impl Iterator<Item = &'a Heading>) -> Result<()> {
+    match headings.map(|heading| heading.text.trim()).duplicates().next() {
+        Some(text) => Err(Error::Invalid(format!("two columns would have the heading `{text}`"))),
+        None => Ok(()),
+    }
+}
+
 pub(super) fn no_bfile() -> Error {
     Error::invalid(
         "a b-file has two columns of numbers, and only `octal values` and `heap values` choose their \
@@ -92,8 +108,8 @@ fn check_term(last: &mut Option<u64>, index: &str, term: &str) -> Result<()> {
         )));
     };
     match last.replace(number) {
-        Some(last) if last >= number => Err(Error::Invalid(format!(
-            "the indices of a b-file must rise, and {number} follows {last}"
+        Some(last) if last.checked_add(1) != Some(number) => Err(Error::Invalid(format!(
+            "the indices of a b-file must rise by 1, and {number} follows {last}"
         ))),
         _ => Ok(()),
     }
@@ -113,6 +129,13 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
+fn json_number(digits: &str) -> Cow<'_, str> {
+    match digits.parse::<u64>() {
+        Ok(..=LARGEST_EXACT) => digits.into(),
+        _ => quoted(digits).into(),
+    }
+}
+
 fn json_object(keys: &[(String, Sort)], cells: &mut dyn Iterator<Item = &str>) -> String {
     let mut line = String::new();
     for ((key, sort), cell) in keys.iter().zip(cells) {
@@ -121,8 +144,9 @@ fn json_object(keys: &[(String, Sort)], cells: &mut dyn Iterator<Item = &str>) -
             (Sort::List, "") => line += "[]",
             (_, "") => line += "null",
             (Sort::Term | Sort::Text, _) | (_, UNKNOWN) => line += &quoted(cell),
-            (Sort::List, _) => line.extend(["[", &cell.replace(' ', ","), "]"]),
-            (Sort::Number | Sort::Flag, _) => line += cell,
+            (Sort::List, _) => line.extend(["[", &cell.split(' ').map(json_number).join(","), "]"]),
+            (Sort::Number, _) => line += &json_number(cell),
+            (Sort::Flag, _) => line += cell,
         }
     }
     line + "}\n"
