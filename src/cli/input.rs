@@ -1,7 +1,10 @@
 //! The flags and warnings of the commands that read reports.
 
+use std::ops::RangeInclusive;
+
 use clap::Args;
 
+use super::quantity::Ranges;
 use super::tell;
 use crate::heap::Game;
 use crate::number;
@@ -15,15 +18,31 @@ pub(super) struct HintFlags {
     #[arg(long, value_name = "GAME")]
     game: Option<Game>,
 
-    /// The heap of the first value in a bare list [default: 0, with a warning]
+    /// The heap of the first value in a bare list [default: 0, or 1 if that value is not 0]
     #[arg(long, value_name = "N", value_parser = number::count)]
     first_heap: Option<u64>,
+
+    /// The columns of a file with no header, such as value,count [default: heap,value]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    header: Vec<String>,
+
+    /// The heaps that a histogram or statistics cover, if the file has no min_heap and max_heap
+    #[arg(long, value_name = "M..N", value_parser = heaps)]
+    heaps: Option<RangeInclusive<u64>>,
+}
+
+fn heaps(text: &str) -> Result<RangeInclusive<u64>, String> {
+    match text.parse::<Ranges>()?.spans() {
+        [span] if text.contains("..") => Ok(span.clone()),
+        _ => Err("give the first heap and the last, as in 1..500".to_owned()),
+    }
 }
 
 impl HintFlags {
     pub(super) fn hints(&self) -> Hints {
         let hints = self.game.clone().into_iter().fold(Hints::default(), Hints::game);
-        self.first_heap.into_iter().fold(hints, Hints::first_heap)
+        let hints = self.heaps.clone().into_iter().fold(hints, Hints::heaps);
+        self.first_heap.into_iter().fold(hints, Hints::first_heap).header(&self.header)
     }
 }
 

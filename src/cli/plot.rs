@@ -27,7 +27,7 @@ pub(super) struct Args {
     min_heap: u64,
 
     /// The last heap of the game
-    #[arg(long, value_name = "N", value_parser = number::count, conflicts_with_all = ["game", "first_heap"])]
+    #[arg(long, value_name = "N", value_parser = number::count, conflicts_with_all = ["game", "first_heap", "header", "heaps"])]
     max_heap: Option<u64>,
 
     /// Draw how often each of the game's values occurs

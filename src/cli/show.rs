@@ -31,7 +31,6 @@ impl Args {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let output = common.output_sparing([&self.file])?;
         let mut table = warned(Report::read(&self.file, &self.hints.hints())?).table;
-        table.require_whole()?;
         if !table.other_headers().is_empty() {
             let names = table.other_headers().join(", ");
             common.say(format_args!("note: left out the columns that no such report has: {names}"));

@@ -56,7 +56,7 @@ impl Report {
     /// Joins the reports of all the shards of a job. Each has its manifest `FILE.shard` beside it.
     pub fn merge(files: &[PathBuf]) -> Result<Self> {
         let manifests = Manifest::load_all(files)?;
-        let read = |file: &PathBuf| Self::read(file, &Hints::default()).map(|report| report.table);
+        let read = |file: &PathBuf| Self::read_shard(file).map(|report| report.table);
         let tables: Vec<_> = files.iter().map(read).try_collect()?;
         if let Some(other) = tables.iter().find(|table| table.schema() != tables[0].schema()) {
             return Err(Error::Invalid(format!("{} is another kind of report", other.name())));

@@ -5,6 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::index::Index;
+use super::rows::too_large;
 use super::{Kind, Row, Rows, Schema, Table};
 use crate::error::{Error, Result};
 
@@ -51,6 +52,8 @@ pub struct Difference<'a> {
     /// The name of the column, its old cell and its new one, unless the row is on one side only.
     pub cells: Option<[&'a str; 3]>,
     row: Row<'a>,
+    /// How many were found before it.
+    place: usize,
 }
 
 /// How two reports differ.
@@ -132,28 +135,35 @@ fn compare_by<'a>(rules: &Rules, tables: [&'a Table; 2]) -> Result<Comparison<'a
         rayon::join(|| Index::new(old, keys.clone()), || Index::new(new, keys.clone()));
     let (old_index, _) = (old_index?, new_index?);
 
-    let lone = |change, row| Difference { change, row, cells: None };
-    let (mut differences, mut equal_rows) = (Vec::new(), 0);
-    let mut is_matched = vec![false; old.iter().len()];
+    let no_memory =
+        |_| too_large(&format!("the comparison of {} and {}", tables[0].name(), tables[1].name()));
+    let (mut differences, mut equal_rows, mut is_matched) = (Vec::new(), 0, Vec::new());
+    let mut add = |change, row, cells| {
+        differences.try_reserve(1).map_err(no_memory)?;
+        differences.push(Difference { change, row, cells, place: differences.len() });
+        Result::Ok(())
+    };
+    is_matched.try_reserve_exact(old.iter().len()).map_err(no_memory)?;
+    is_matched.resize(old.iter().len(), false);
     for row in new.iter() {
         let Some(before) = old_index.find(row) else {
             let is_counterexample = (rules.is_counterexample)(row);
             let change = if is_counterexample { Change::Counterexample } else { Change::OnlyNew };
-            differences.push(lone(change, row));
+            add(change, row, None)?;
             continue;
         };
         is_matched[before.index] = true;
         let changes = (rules.compare)(before, row);
         equal_rows += usize::from(changes.is_empty());
-        differences.extend(changes.into_iter().map(|(change, column)| {
+        for (change, column) in changes {
             let [old, new] = [before, row].map(|row| (rules.shown)(row, column));
-            Difference { cells: Some([columns[column].name, old, new]), ..lone(change, row) }
-        }));
+            add(change, row, Some([columns[column].name, old, new]))?;
+        }
     }
-    differences.extend(
-        old.iter().filter(|row| !is_matched[row.index]).map(|row| lone(Change::OnlyOld, row)),
-    );
-    differences.sort_by_key(|difference| difference.change);
+    let mut unmatched = old.iter().filter(|row| !is_matched[row.index]);
+    unmatched.try_for_each(|row| add(Change::OnlyOld, row, None))?;
+    // A stable sort needs more memory, and aborts if there is none.
+    differences.sort_unstable_by_key(|difference| (difference.change, difference.place));
 
     let one_sided =
         (0..columns.len()).filter(|&column| tables[0].has(column) != tables[1].has(column));

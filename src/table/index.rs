@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
+use super::rows::too_large;
 use super::{Row, Rows};
 use crate::error::{Error, Result};
 
@@ -20,9 +21,10 @@ impl<'a> Index<'a> {
     pub(super) fn new(table: Rows<'a>, keys: Vec<usize>) -> Result<Self> {
         let hasher = DefaultHashBuilder::default();
         let mut index = Self { table, keys, hasher, rows: HashTable::new() };
-        let mut rows = HashTable::with_capacity(table.iter().len());
+        let (mut rows, rehash) = (HashTable::new(), |&other: &usize| index.hash(table.row(other)));
+        rows.try_reserve(table.iter().len(), rehash)
+            .map_err(|_| too_large(table.table().name()))?;
         for row in table.iter() {
-            let rehash = |&other: &usize| index.hash(table.row(other));
             match rows.entry(index.hash(row), |&other| index.matches(row, other), rehash) {
                 Entry::Vacant(slot) => drop(slot.insert(row.index)),
                 Entry::Occupied(slot) => return Err(index.repeated(table.row(*slot.get()), row)),

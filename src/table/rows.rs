@@ -19,10 +19,12 @@ pub(crate) struct Table {
     pub(super) present: Vec<bool>,
     /// The headers that are none of the schema's columns.
     pub(super) other_headers: Vec<String>,
-    /// Whether the file also has a title or comments.
+    /// Whether the file also has a title, comments or a column that says the play is normal.
     pub(super) has_remarks: bool,
     /// Whether it holds only what an unfinished run had found.
     pub(crate) is_partial: bool,
+    /// Whether it claims only that its rows are true, and not that there are no others.
+    pub(crate) is_sample: bool,
     /// All the cells end to end, row by row, and where each starts. An absent column is blank.
     pub(super) text: String,
     pub(super) starts: Vec<usize>,
@@ -51,6 +53,7 @@ impl Table {
             other_headers: Vec::new(),
             has_remarks: false,
             is_partial: false,
+            is_sample: false,
             text: String::new(),
             starts: vec![0],
             lines: Vec::new(),
@@ -71,6 +74,14 @@ impl Table {
         }
         // The first row would be on line 2.
         self.lines.push(self.lines.len() + 2);
+    }
+
+    /// Makes room for one more row of this many bytes, or fails if the system has no memory for it.
+    pub(super) fn reserve_row(&mut self, bytes: usize) -> Result<()> {
+        let reserved = self.text.try_reserve(bytes).is_ok()
+            && self.starts.try_reserve(self.present.len()).is_ok()
+            && self.lines.try_reserve(1).is_ok();
+        if reserved { Ok(()) } else { Err(too_large(&self.name)) }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -96,7 +107,7 @@ impl Table {
     /// Whether the file holds anything that writing this table would lose.
     #[cfg(feature = "cli")]
     pub(crate) fn has_extras(&self) -> bool {
-        self.has_remarks || self.is_partial || !self.other_headers.is_empty()
+        self.has_remarks || self.is_partial || self.is_sample || !self.other_headers.is_empty()
     }
 
     pub(crate) fn untyped(&self) -> Rows<'_> {
@@ -167,10 +178,14 @@ impl Table {
     pub(crate) fn with_cell(&self, name: &str, cell: &str) -> Result<Self> {
         let (place, mut wanted) = (self.require_named(name)?, String::new());
         (self.schema.columns[place].normalise)(cell, &mut wanted).map_err(Error::Invalid)?;
-        let (present, is_partial) = (self.present.clone(), self.is_partial);
-        let mut part = Self { present, is_partial, ..Self::new(&self.name, self.schema) };
-        let rows = self.untyped().iter().filter(|row| row.cell(place) == wanted);
-        rows.for_each(|row| part.push(row.cells()));
+        let (present, is_partial, is_sample) =
+            (self.present.clone(), self.is_partial, self.is_sample);
+        let mut part =
+            Self { present, is_partial, is_sample, ..Self::new(&self.name, self.schema) };
+        for row in self.untyped().iter().filter(|row| row.cell(place) == wanted) {
+            part.reserve_row(row.cells().map(str::len).sum())?;
+            part.push(row.cells());
+        }
         Ok(part)
     }
 
@@ -182,6 +197,10 @@ impl Table {
 /// An error at a line of a file. The cause may quote a cell of any size.
 pub(super) fn error_at(name: &str, line: usize, cause: impl Display) -> Error {
     Error::Invalid(format!("{name}, line {line}: {}", abridged(&cause.to_string())))
+}
+
+pub(super) fn too_large(name: &str) -> Error {
+    Error::OutOfMemory(format!("{name} does not fit in memory"))
 }
 
 pub(super) fn no_column(name: &str, column: &str) -> Error {

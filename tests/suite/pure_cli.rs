@@ -174,6 +174,7 @@ fn find_gives_rows_of_the_list_and_says_when_there_are_no_more() {
     let filters = ["", "--counterexamples", "--last-value 2", "--max-value 4 --up-to-symmetry"];
     for filter in filters {
         let listed = stdout(&format!("pure list --length 17..18 {filter}"));
+        let listed = listed.replace('\n', ",true\n").replacen(",true", ",sample", 1);
         let all = run_in(".", &format!("pure find --length 17..18 --first 1M {filter}"));
         assert_eq!(all.stdout.lines().sorted().join("\n"), listed.lines().sorted().join("\n"));
         assert!(
@@ -194,7 +195,7 @@ fn find_prints_each_period_at_once() {
     let mut child = start(".", "pure find --length 20,64 --counterexamples --last-value 4");
     let first = BufReader::new(child.stdout.take().unwrap()).lines().nth(1).unwrap().unwrap();
     child.kill().and_then(|()| child.wait()).unwrap();
-    assert!(first.starts_with("20,") && first.ends_with(",fails"), "{first}");
+    assert!(first.starts_with("20,") && first.ends_with(",fails,true"), "{first}");
 }
 
 #[test]
@@ -206,4 +207,38 @@ fn a_find_that_is_stopped_keeps_its_rows() {
     );
     assert_eq!(run.status, Some(3), "{}", run.stderr);
     assert!(fs::read_to_string(folder.path().join("some.csv")).unwrap().contains("5,2 3 3 2 1,"));
+}
+
+#[test]
+fn a_sample_stays_one_and_can_be_compared() {
+    let folder = tempfile::tempdir().unwrap();
+    stdout_in(&folder, "pure find --length 9 --first 99 --out some.jsonl");
+    stdout_in(&folder, "pure list --length 9 --out all.csv");
+    let compared = stdout_in(&folder, "diff some.jsonl all.csv --format table");
+    assert_eq!(compared, "equal rows: 13; no differences\n");
+    let shown = stdout_in(&folder, "show some.jsonl --where length=9 --columns length");
+    assert_eq!(shown, "length,sample\n".to_owned() + &"9,true\n".repeat(13));
+}
+
+#[test]
+fn a_find_that_is_stopped_loses_no_row_of_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    let stop = |lengths, name| {
+        let flags = format!("--length {lengths} --first 1G --time-limit 1s --out {name}");
+        let run = run_in(&folder, &format!("pure find {flags}"));
+        assert_eq!(run.status, Some(3), "{}", run.stderr);
+        run
+    };
+    stdout_in(&folder, "pure list --length 5,7 --out old.md");
+    stop("5..6,64", "old.md");
+    let rows = stdout_in(&folder, "show old.md");
+    for row in stdout("pure list --length 5..7").lines().skip(1) {
+        assert_eq!(rows.lines().filter(|line| *line == format!("{row},true")).count(), 1, "{row}");
+    }
+
+    stdout_in(&folder, "pure list --length 7 --out old.tex");
+    let (before, run) = (read("old.tex"), stop("5,64", "old.tex"));
+    assert_eq!(read("old.tex"), before);
+    assert!(run.stderr.contains("left as it was") && run.stdout.contains("5,2 3 3 2 1,"));
 }

@@ -1,26 +1,48 @@
 //! JSON Lines: an object on each line, whose keys are the headers.
 
+use std::fmt;
+
 use csv::StringRecord;
 use itertools::Itertools;
-use serde_json::{Map, Value};
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::Value;
 
 use super::text::Text;
 use super::words::is_remark;
 use crate::error::Result;
 use crate::number::is_digits;
 
-type Object = Map<String, Value>;
+/// Unlike a map, it keeps a key that is repeated.
+struct Object(Vec<(String, Value)>);
+
+impl<'de> Deserialize<'de> for Object {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> std::result::Result<Self, D::Error> {
+        source.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Object {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> std::result::Result<Self, A::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose()).try_collect().map(Self)
+    }
+}
 
 fn lines(text: &Text) -> impl Iterator<Item = (usize, &str)> {
     text.lines().filter(|(_, line)| !is_remark(line))
 }
 
-/// The number and the keys of the first line that is an object. It may be the second, so that a fault in
+/// The number and the sorted keys of the first line that is an object. It may be the second, so that a fault in
 /// the first is named as one.
 pub(super) fn headers(text: &Text) -> Option<(usize, Vec<String>)> {
     let object = |(number, line)| Some((number, serde_json::from_str::<Object>(line).ok()?));
     let (number, object) = lines(text).take(2).find_map(object)?;
-    Some((number, object.into_iter().map(|(key, _)| key).collect()))
+    Some((number, object.0.into_iter().map(|(key, _)| key).sorted().collect()))
 }
 
 /// Shows `visit` the cells of each object in the order of the headers, with the number of its line.
@@ -30,13 +52,14 @@ pub(super) fn for_each_record(
     mut visit: impl FnMut(&StringRecord, usize) -> Result<()>,
 ) -> Result<()> {
     lines(text).try_for_each(|(number, line)| {
-        let object: Object = serde_json::from_str(line).map_err(|cause| {
+        let Object(mut object) = serde_json::from_str(line).map_err(|cause| {
             text.error(number, format_args!("no JSON object, at character {}", cause.column()))
         })?;
-        if object.len() != headers.len() || !headers.iter().all(|key| object.contains_key(key)) {
+        object.sort_by(|a, b| a.0.cmp(&b.0));
+        if !object.iter().map(|(key, _)| key).eq(headers) {
             return Err(text.error(number, "the object has other keys than the first"));
         }
-        visit(&headers.iter().map(|key| cell(&object[key])).collect(), number)
+        visit(&object.iter().map(|(_, value)| cell(value)).collect(), number)
     })
 }
 

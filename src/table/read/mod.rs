@@ -3,9 +3,11 @@
 //! A file becomes a [`Text`], and then a [`Sheet`] of raw cells under headers. Given a schema, the
 //! sheet becomes a [`Table`]. What could be read in two ways is refused, with its line.
 
+mod headers;
 mod json;
 #[cfg(feature = "cli")]
 mod numbers;
+mod oeis;
 mod pasted;
 mod records;
 #[cfg(feature = "cli")]
@@ -16,14 +18,20 @@ mod tests;
 mod text;
 mod words;
 
-use super::cell::{Sort, UNKNOWN};
-use super::writer::PARTIAL_COLUMN;
-use super::{Schema, Table};
+use super::cell::{Sort, UNKNOWN, stands_for_blank};
+use super::writer::{PARTIAL_COLUMN, SAMPLE_COLUMN};
+use super::{Cell, Schema, Table};
 use crate::error::Result;
 #[cfg(feature = "cli")]
 pub(crate) use numbers::Numbers;
 pub(crate) use sheet::Sheet;
 pub(crate) use text::{LONGEST_LINE, LONGEST_LIST, Text};
+
+/// The column of the tables about heap games, and the headers under which such a table may name its play.
+const CODE: &str = "code";
+const PLAY_HEADERS: [&str; 3] = ["play", "convention", "playconvention"];
+/// Spare bytes for a row whose canonical cells are longer than those in the file.
+const ROW_MARGIN: usize = 1 << 12;
 
 impl Table {
     /// Reads the sheet as one kind. `supplied` gives cells for columns that the file may lack.
@@ -44,22 +52,22 @@ impl Table {
                     .map(|(_, cell)| cell.as_str())
             })
             .collect();
-        let others = sheet.headers.iter().enumerate();
-        let others =
-            others.filter(|(place, header)| !header.is_empty() && !sources.contains(&Some(*place)));
+        let is_of_heap_games = schema.columns.iter().any(|column| column.name == CODE);
+        let plays = sheet.places_of(if is_of_heap_games { &PLAY_HEADERS } else { &[] });
+        let partials = sheet.places_of(&[PARTIAL_COLUMN.name]);
+        let mut samples = sheet.places_of(&[SAMPLE_COLUMN.name]);
         let mut table = Self {
             present: sources
                 .iter()
                 .zip(&supplied)
                 .map(|(a, b)| a.is_some() || b.is_some())
                 .collect(),
-            other_headers: others.map(|(_, header)| header.clone()).collect(),
-            has_remarks: sheet.has_title,
+            has_remarks: sheet.has_title || !plays.is_empty(),
+            is_partial: !partials.is_empty(),
             ..Self::new(&sheet.text.name, schema)
         };
-        let is_mark = |header: &mut String| header.eq_ignore_ascii_case(PARTIAL_COLUMN.name);
-        table.is_partial = table.other_headers.extract_if(.., is_mark).count() > 0;
         let width = sheet.width();
+        let margin = ROW_MARGIN + supplied.iter().flatten().map(|cell| cell.len()).sum::<usize>();
         sheet.for_each_record(|record, line| {
             let is_blank = |cell: &str| cell.trim().is_empty();
             if record.iter().all(is_blank) {
@@ -68,18 +76,36 @@ impl Table {
                 table.has_remarks = true;
                 return Ok(());
             }
+            table.reserve_row(record.as_slice().len() + margin)?;
             let result = if record.len() < width || !record.iter().skip(width).all(is_blank) {
                 Err(format!("the row has {} cells, and the header {width}", record.len()))
+            } else if let Some(play) =
+                plays.iter().map(|&place| record[place].trim()).find(|play| !is_normal(play))
+            {
+                Err(format!(
+                    "the play is `{play}`, and mexhunt knows heap games in normal play only"
+                ))
             } else {
                 let cells = sources.iter().map(|source| source.map(|source| &record[source]));
                 table.push_raw(cells.zip(supplied.iter().copied()), line)
             };
+            if result.is_ok() {
+                // With other cells than `true`, it is a column of the user's own.
+                samples.retain(|&place| {
+                    is_blank(&record[place]) || bool::parse(record[place].trim()) == Ok(true)
+                });
+            }
             // Files that were joined end to end repeat their header.
             result.or_else(|cause| match sheet.is_header(record) {
                 true => Ok(()),
                 false => Err(sheet.text.error(line, cause)),
             })
         })?;
+        table.is_sample = !samples.is_empty();
+        let used = [plays, partials, samples, sources.into_iter().flatten().collect()].concat();
+        let others = sheet.headers.iter().enumerate();
+        let others = others.filter(|(place, header)| !header.is_empty() && !used.contains(place));
+        table.other_headers = others.map(|(_, header)| header.clone()).collect();
         Ok(table)
     }
 
@@ -119,4 +145,10 @@ impl Table {
         self.starts.truncate(starts_before);
         result.and(Err("the row has no key".to_owned()))
     }
+}
+
+/// Whether a cell that names the play says that it is normal, or is blank.
+fn is_normal(play: &str) -> bool {
+    let is_blank = play.is_empty() || play != UNKNOWN && stands_for_blank(play);
+    is_blank || ["normal", "normalplay"].contains(&headers::letters(play).as_str())
 }

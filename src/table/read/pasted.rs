@@ -3,7 +3,8 @@
 //! | Shape | Example, with `/` for a line break |
 //! | --- | --- |
 //! | Pairs | `0 0 / 1 1 / 2 0`, as in an OEIS b-file, or `[(0, 0), (1, 1), (2, 0)]` |
-//! | Rows with offsets | `0+ 0 1 0 2 / 4+ 2 1 0 3`, or with `4:` or `G(4) =` |
+//! | Rows with offsets | `0+ 0 1 0 2 / 4+ 2 1 0 3`, or with `4:`, or under the column heads of `--wrap` |
+//! | Terms | `G(4) = 2`, one or several on a line |
 //! | Two rows | `n 0 1 2 / G(n) 0 1 0` |
 //! | A bare list | `0, 1, 0, 2, ...`, over any number of lines, perhaps after `G =` |
 
@@ -51,7 +52,7 @@ impl Pasted {
     /// A `first` index says that a text which could be something else is a bare list.
     pub(super) fn recognise(text: &Text, first: Option<u64>) -> Result<Self> {
         let rows = rows(text);
-        let is_number = |word| number::whole(word).is_ok() || stands_for_blank(word);
+        let is_number = |word| number::whole(unmarked(word)).is_ok() || stands_for_blank(word);
         let Some(top) =
             rows.clone().next().filter(|row| words(row.numbers, true).take(2).all(is_number))
         else {
@@ -66,6 +67,9 @@ impl Pasted {
         let (count, pairs) = rows
             .clone()
             .fold((0, 0), |(all, pairs), row| (all + 1, pairs + usize::from(length(&row) == 2)));
+        // The empty heap has no moves, so a list that starts with another value than 0 has left it out.
+        let top_term = words(top.numbers, true).next().and_then(|term| number::whole(term).ok());
+        let list = Shape::List(first.unwrap_or(top_term.is_some_and(|term| term > 0).into()));
         let shape = match top.label {
             Label::Offset(_) => Shape::Offsets,
             Label::Name
@@ -74,10 +78,10 @@ impl Pasted {
                 Shape::TwoRows
             }
             // One line `3, 5` is more likely two terms, and a b-file has no commas.
-            _ if count == 1 && top.numbers.contains(',') => Shape::List(first.unwrap_or(0)),
+            _ if count == 1 && top.numbers.contains(',') => list,
             Label::None if length(&top) == 2 || 2 * pairs > count => Shape::Pairs,
             _ if 2 * pairs > count && count > 1 => Shape::Pairs,
-            _ => Shape::List(first.unwrap_or(0)),
+            _ => list,
         };
         let pasted =
             Self { shape, commas_separate: commas_separate || matches!(shape, Shape::List(_)) };
@@ -87,22 +91,33 @@ impl Pasted {
         Ok(pasted)
     }
 
-    /// What had to be assumed, if anything.
+    pub(super) fn is_list(&self) -> bool {
+        matches!(self.shape, Shape::List(_))
+    }
+
+    /// What had to be assumed, if anything, in taking it for an index and a term with these names.
     pub(super) fn assumption(
         &self,
         text: &Text,
-        index: &str,
+        [index, term]: [&str; 2],
         first: Option<u64>,
     ) -> Option<String> {
         let (name, line) = (&text.name, rows(text).next()?.line);
+        // `4: 2` could be a pair of anything, but `G(4) = 2` and `4+ 2` say what they are.
+        let is_pair = |row: Row| words(row.numbers, self.commas_separate).count() == 1;
+        let is_two_columns = self.shape != Shape::Offsets
+            || !text.text.contains(['=', '+']) && rows(text).all(is_pair);
         match (self.shape, first) {
-            (Shape::List(_), None) => Some(format!(
-                "{name} is a bare list from line {line}, taken to start at {index} 0; --first-{index} sets that"
+            (Shape::List(start), None) => Some(format!(
+                "{name} is a bare list from line {line}, taken to start at {index} {start}; --first-{index} sets that"
             )),
-            (Shape::List(_), Some(_)) | (_, None) => None,
-            (_, Some(_)) => {
-                Some(format!("{name} gives each {index} itself, so --first-{index} is not used"))
-            }
+            (Shape::List(_), Some(_)) => None,
+            (_, None) => is_two_columns.then(|| {
+                format!("{name} is read as {index} and {term}; --header names its columns")
+            }),
+            (_, Some(_)) => Some(format!(
+                "{name} is read as {index} and {term}, so --first-{index} is not used"
+            )),
         }
     }
 
@@ -111,22 +126,14 @@ impl Pasted {
         let numbers = |row: Row<'_>| {
             words(row.numbers, true).map_while(|word| number::whole(word).ok()).collect_vec()
         };
-        let (top_row, starts) = (
-            numbers(top),
-            rows(text)
-                .filter_map(|row| number::whole(words(row.numbers, true).next()?).ok())
-                .collect_vec(),
-        );
-        let step = starts
-            .iter()
-            .tuple_windows()
-            .map(|(a, b)| b.checked_sub(*a))
-            .all_equal_value()
-            .ok()
-            .flatten();
+        let top_row = numbers(top);
+        let starts =
+            rows(text).filter_map(|row| number::whole(words(row.numbers, true).next()?).ok());
+        let mut steps = starts.clone().tuple_windows().map(|(a, b)| b.checked_sub(a));
+        let step = steps.all_equal_value().ok().flatten();
         let counts_up =
             |row: &[u64]| row.iter().tuple_windows().all(|(a, b)| b.checked_sub(*a) == Some(1));
-        let cause = match (top_row.len(), starts.len(), step) {
+        let cause = match (top_row.len(), starts.count(), step) {
             (1, 1, _) => "one number may be several values run together: put spaces between them",
             (3.., rows, Some(step @ 1..)) if rows > 2 || step + 1 == top_row.len() as u64 => {
                 "each line may start with an index: write it as `12+`, or give --first-heap for a bare list"
@@ -199,19 +206,26 @@ impl Pasted {
                 }
                 _ => {}
             }
-            if has_gap(numbers) {
+            // An offset stands before the first cell as a value does before the next.
+            let has_offset = self.shape == Shape::Offsets;
+            if has_gap(numbers) || has_offset && has_gap(&format!("0{numbers}")) {
                 return Err(text.error(
                     line,
                     "an empty cell stands between two values: write ? for one that is unknown",
                 ));
             }
             for term in terms {
-                give(line, digits.format(next), term)?;
+                give(line, digits.format(next), if has_offset { unmarked(term) } else { term })?;
                 next += 1;
             }
         }
         Ok(())
     }
+}
+
+/// A number without the stars that mark it, or make it bold, in a wrapped solution.
+fn unmarked(word: &str) -> &str {
+    Some(word.trim_matches('*')).filter(|number| is_digits(number)).unwrap_or(word)
 }
 
 /// The rows that hold numbers, without remarks, headings above them, or dots at the very end.
@@ -225,7 +239,8 @@ fn rows(text: &Text) -> impl Iterator<Item = Row<'_>> + Clone {
     let is_title = |(_, text): &(usize, &str)| {
         is_heading(text) && !matches!(unlabel(text).0, Label::Offset(_))
     };
-    lines.skip_while(is_title).flat_map(|(line, text)| {
+    let lines = lines.flat_map(|(line, text)| equations(text).map(move |part| (line, part)));
+    let rows = lines.skip_while(is_title).flat_map(|(line, text)| {
         let (label, numbers) = unlabel(text.trim());
         let groups = match numbers.bytes().filter(|byte| b"([{".contains(byte)).nth(1) {
             None => Either::Left(std::iter::once(numbers)),
@@ -238,6 +253,31 @@ fn rows(text: &Text) -> impl Iterator<Item = Row<'_>> + Clone {
             label: if place == 0 { label } else { Label::None },
             numbers,
         })
+    });
+    // Above rows with offsets, 0, 1, 2 and so on only head the columns.
+    let has_heads = rows.clone().next_tuple().is_some_and(|(top, below)| {
+        let is_place = |(place, word): (u64, &str)| number::whole(word) == Ok(place);
+        matches!((top.label, below.label), (Label::Name | Label::None, Label::Offset(_)))
+            && (0..).zip(words(top.numbers, true)).all(is_place)
+    });
+    rows.skip(has_heads.into())
+}
+
+/// Cuts `G(3) = 1, G(7) = 2` where a name follows a value. Any other line stays whole.
+fn equations(line: &str) -> impl Iterator<Item = &str> + Clone {
+    let cut = |rest: &str| {
+        let value = rest.find('=')? + 1;
+        let name = value + rest[value..].find(char::is_alphabetic)?;
+        let is_between = words(&rest[value..name], true).count() == 1
+            && rest[..name].ends_with([' ', '\t', ',', ';', '|', '"']);
+        (is_between && rest[name..].contains('=')).then_some(name)
+    };
+    let mut rest = Some(line);
+    std::iter::from_fn(move || {
+        let part = rest.take()?;
+        let Some(name) = cut(part) else { return Some(part) };
+        rest = Some(&part[name..]);
+        Some(&part[..name])
     })
 }
 
@@ -252,6 +292,8 @@ fn unlabel(line: &str) -> (Label<'_>, &str) {
     if let Some((label, rest)) = line.split_once(['+', ':', '=']).filter(|(label, _)| {
         !label.ends_with(['e', 'E']) || !label.starts_with(|c: char| c.is_ascii_digit())
     }) {
+        // The quote that closes a cell such as "4+" opens no other.
+        let rest = rest.strip_prefix('"').filter(|_| label.contains('"')).unwrap_or(rest);
         let is_one_term = words(rest, true).nth(1).is_none();
         return match words(label, true).collect_vec()[..] {
             [] => (Label::None, line),
@@ -268,7 +310,7 @@ fn unlabel(line: &str) -> (Label<'_>, &str) {
             if first.starts_with(char::is_alphabetic)
                 && !line[..start].ends_with(char::is_alphabetic) =>
         {
-            (Label::Name, &line[start..])
+            (Label::Name, &line[line[..start].strip_suffix('"').map_or(start, str::len)..])
         }
         _ => (Label::None, line),
     }

@@ -3,7 +3,7 @@
 use csv::StringRecord;
 
 use super::text::Text;
-use super::words::is_rule;
+use super::words::{has_strong_separator, is_rule};
 use crate::error::Result;
 
 /// As many as a spreadsheet has columns.
@@ -32,6 +32,18 @@ impl Dialect {
         dialects.extend(b",;\t|".map(Self::Separated));
         dialects.push(Self::Spaced);
         dialects
+    }
+
+    /// The dialect in which a line with no header above it is a row of `width` cells.
+    pub(super) fn of_row(line: &str, width: usize) -> Option<Self> {
+        let fits = |dialect: &Self| {
+            let (record, _) = dialect.first_record(line);
+            record.len() >= width && record.iter().skip(width).all(|cell| cell.trim().is_empty())
+        };
+        let mut dialects = Self::candidates("");
+        // In `0,07;34`, the comma is part of a number.
+        dialects.sort_by_key(|it| *it == Self::Separated(b',') && has_strong_separator(line));
+        dialects.into_iter().find(|dialect| !dialect.has_too_many_cells(line) && fits(dialect))
     }
 
     /// The first record of the text, and the number of bytes that it takes.

@@ -1,15 +1,18 @@
 //! Finds the table in a text: its header below any title, its dialect, and the kinds that it fits.
 
 use std::cmp::Reverse;
+use std::fmt::Display;
 
 use csv::StringRecord;
 use itertools::Itertools;
 
-use super::json;
+use super::headers::{Fit, fit, letters, misspelling, places};
+use super::oeis::Entry;
 use super::pasted::Pasted;
 use super::records::Dialect;
 use super::text::Text;
-use super::words::{is_comment, is_remark};
+use super::words::{is_comment, is_heading, is_remark};
+use super::{json, oeis};
 use crate::error::{Error, Result};
 use crate::number::is_digits;
 use crate::table::rows::no_column;
@@ -24,6 +27,7 @@ pub(crate) struct Sheet {
     pub(super) text: Text,
     pub(super) headers: Vec<String>,
     pub(super) has_title: bool,
+    /// It is 0 if the headers are not in the text.
     header_line: usize,
     body: Body,
 }
@@ -33,22 +37,16 @@ enum Body {
     Records(Dialect, usize),
     Json,
     Pasted(Pasted),
-}
-
-/// How well some headers suit a schema.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Fit {
-    has_key: bool,
-    /// The columns that they name, and those among them that have their own name and no alias.
-    named: usize,
-    exact: usize,
+    Oeis(Entry),
 }
 
 impl Sheet {
     /// The sheet under the line that best names the columns of one of the schemas. If no line
     /// does, the text is handed back.
     pub(crate) fn with_header(text: Text, schemas: &[&Schema]) -> std::result::Result<Self, Text> {
-        if let Some((header_line, headers)) = json::headers(&text) {
+        if oeis::is_entry(&text) {
+            return Err(text);
+        } else if let Some((header_line, headers)) = json::headers(&text) {
             let has_title = text.lines().any(|(_, line)| is_comment(line));
             return Ok(Self { text, headers, has_title, header_line, body: Body::Json });
         }
@@ -89,15 +87,57 @@ impl Sheet {
     }
 
     /// A text with no header, as the index and the term of a sequence, under these two headers.
-    /// If it does not give its indices, they start at `first`, or at 0 with a note.
+    /// If it does not give its indices, they start at `first`. It comes with a note of what was assumed.
     pub(crate) fn of_sequence(
         text: Text,
         headers: [&str; 2],
         first: Option<u64>,
     ) -> Result<(Self, Option<String>)> {
-        let pasted = Pasted::recognise(&text, first)?;
-        let note = pasted.assumption(&text, headers[0], first);
-        Ok((Self::headless(text, &headers, Body::Pasted(pasted)), note))
+        let (note, body) = if oeis::is_entry(&text) {
+            (None, Body::Oeis(Entry::new(&text, first)?))
+        } else {
+            let pasted = Pasted::recognise(&text, first)?;
+            (pasted.assumption(&text, headers, first), Body::Pasted(pasted))
+        };
+        Ok((Self::headless(text, &headers, body), note))
+    }
+
+    /// A text with no header, under the headers that a user gives. It comes with a note if lines at its
+    /// top were taken for a title.
+    pub(crate) fn of_columns(
+        text: Text,
+        headers: &[&str],
+        first: Option<u64>,
+    ) -> Result<(Self, Option<String>)> {
+        if let &[index, term] = headers {
+            let is_pasted = |pasted: Pasted| {
+                (first.is_some() || !pasted.is_list())
+                    && pasted.for_each_record(&text, |_, _| Ok(())).is_ok()
+            };
+            if oeis::is_entry(&text) || Pasted::recognise(&text, first).is_ok_and(is_pasted) {
+                return Ok((Self::of_sequence(text, [index, term], first)?.0, None));
+            }
+        }
+        let (mut start, mut has_title, mut top) = (0, false, None);
+        for (number, line) in text.lines() {
+            let dialect = Dialect::of_row(line, headers.len());
+            // A row may start with a word too, such as the name of a game.
+            let is_row = dialect.is_some() && line.contains(|c: char| c.is_ascii_digit());
+            if !is_remark(line) && (is_row || !is_heading(line)) {
+                let cause = format_args!(
+                    "the row does not have the {} cells that --header names",
+                    headers.len()
+                );
+                top = Some((number, dialect.ok_or_else(|| text.error(number, cause))?));
+                break;
+            }
+            has_title |= !is_remark(line);
+            start += line.len() + 1;
+        }
+        let (number, dialect) =
+            top.ok_or_else(|| Error::Invalid(format!("{} has no rows", text.name)))?;
+        let note = has_title.then(|| format!("{} is read from line {number}", text.name));
+        Ok((Self::headless(text, headers, Body::Records(dialect, start)), note))
     }
 
     /// A text with no header, as one column with a cell on each line.
@@ -126,11 +166,37 @@ impl Sheet {
         });
         let (most, likeliest) = fits.as_slice()[0];
         let keyed = fits.filter(|(fit, _)| fit.has_key).max_set_by_key(|(fit, _)| fit.named);
+        if most.named == 0 {
+            return Err(self.header_error("no report has any of these columns"));
+        }
         // Headers that suit one kind far better than any other are of that kind, even with no key.
         if keyed.first().is_none_or(|(fit, _)| most.named > fit.named + 1) {
             return Err(self.lacks(likeliest.columns[0].name));
         }
         Ok(keyed.into_iter().map(|(_, schema)| schema).collect())
+    }
+
+    /// Refuses a header that is nearly the name of a column that the sheet lacks, since what stands under it
+    /// would go unread. The `wider` schemas add columns to the others.
+    pub(crate) fn refuse_misspelling(&self, schemas: &[&Schema], wider: &[&Schema]) -> Result<()> {
+        let Some((header, name)) = misspelling(&self.headers, schemas, wider) else {
+            return Ok(());
+        };
+        Err(self.header_error(format_args!(
+            "the heading `{header}` is nearly `{name}`: correct it, or name the column otherwise"
+        )))
+    }
+
+    fn header_error(&self, cause: impl Display) -> Error {
+        match self.header_line {
+            0 => Error::Invalid(format!("--header: {cause}")),
+            line => self.text.error(line, cause),
+        }
+    }
+
+    /// The places of the headers that have one of these names.
+    pub(super) fn places_of(&self, names: &[&str]) -> Vec<usize> {
+        self.headers.iter().positions(|header| names.contains(&letters(header).as_str())).collect()
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
@@ -149,9 +215,7 @@ impl Sheet {
             let (places, _) = places(column, &headers);
             match places[..] {
                 [] | [_] => Ok(places.first().copied()),
-                _ => Err(self
-                    .text
-                    .error(self.header_line, format_args!("two columns are `{}`", column.name))),
+                _ => Err(self.header_error(format_args!("two columns are `{}`", column.name))),
             }
         };
         schema.columns.iter().map(source).collect()
@@ -177,6 +241,7 @@ impl Sheet {
             }
             Body::Json => json::for_each_record(&self.text, &self.headers, visit),
             Body::Pasted(pasted) => pasted.for_each_record(&self.text, visit),
+            Body::Oeis(entry) => entry.for_each_record(&self.text, visit),
         }
     }
 }
@@ -191,51 +256,16 @@ fn width(headers: &[String]) -> usize {
     headers.iter().rposition(|header| !header.is_empty()).map_or(0, |last| last + 1)
 }
 
-/// `Max Heap`, `max-heap` and `maxHeap` all name `max_heap`.
-fn letters(header: &str) -> String {
-    header.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// Where a column is among the letters of some headers, and whether it is there by its own name.
-fn places(column: &Column, headers: &[String]) -> (Vec<usize>, bool) {
-    let is =
-        |name: &str, header: &str| name.chars().filter(|c| c.is_alphanumeric()).eq(header.chars());
-    match headers.iter().positions(|header| is(column.name, header)).collect_vec() {
-        own if !own.is_empty() => (own, true),
-        _ => (
-            headers
-                .iter()
-                .positions(|header| column.aliases.iter().any(|alias| is(alias, header)))
-                .collect(),
-            false,
-        ),
-    }
-}
-
-fn fit(schema: &Schema, headers: &[String]) -> Fit {
-    let (headers, mut fit) =
-        (headers.iter().map(|header| letters(header)).collect_vec(), Fit::default());
-    for column in schema.columns {
-        if let (places, is_exact) = places(column, &headers)
-            && !places.is_empty()
-        {
-            fit.has_key |= column.is_key;
-            fit.named += 1;
-            fit.exact += usize::from(is_exact);
-        }
-    }
-    fit
-}
-
 /// Titles, comments and rows hold such words as `game` and `n` too, so weak evidence is not enough.
 fn is_credible(fit: Fit, headers: &[String], dialect: &Dialect, line: &str, below: &str) -> bool {
     let is_all_known = fit.named == headers.iter().filter(|header| !header.is_empty()).count();
     let numbers = headers.iter().filter(|header| is_digits(header)).count();
-    let suits_first_row = || {
-        let first = below.lines().find(|line| !is_remark(line));
-        first.is_none_or(|row| dialect.first_record(row).0.len() >= width(headers))
-    };
-    (fit.named > 1 || fit.has_key && fit.exact == 1 && numbers < 2)
+    let first_row = below.lines().find(|line| !is_remark(line));
+    let suits_first_row =
+        || first_row.is_none_or(|row| dialect.first_record(row).0.len() >= width(headers));
+    // A solution of period 1 that is wrapped has the one number 0 above its rows, which start with `0+`.
+    let is_wrapped = numbers == 1 && first_row.is_some_and(|row| row.contains("0+"));
+    (fit.named > 1 || fit.has_key && fit.exact == 1 && numbers < 2 && !is_wrapped)
         && (is_all_known || *dialect != Dialect::Spaced)
         && (!is_comment(line) || (is_all_known || fit.named > 1) && suits_first_row())
 }

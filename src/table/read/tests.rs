@@ -84,6 +84,16 @@ fn pasted_sequences_read_alike() {
         "G(0) = 3\nG(1) = 0\nG(2) = 12\nG(3) = 1",
         "n 0 1 2 3\nG(n) 3 0 12 1",
         "| heap | 0 | 1 | 2 | 3 |\n|---|---|---|---|---|\n| value | 3 | 0 | 12 | 1 |",
+        "G( 0)= 3  G( 1)= 0\nG( 2)=12  G( 3)= 1",
+        "a(0)=3, a(1)=0, a(2)=12, a(3)=1.",
+        "heap,0,1\n0+,*3,0\n2+,12,1\n",
+        "\"heap\",\"0\",\"1\"\n\"0+\",\"*3\",0\n\"2+\",12,1\n",
+        "heap,0\n0+,*3\n1+,*0\n2+,*12\n3+,1\n",
+        "%I A000001\n%S A000001 3,0,\n%T A000001 12,\n%U A000001 1\n%N A000001 heap, value\n%O A000001 0,1",
+    ] {
+        assert_eq!(read(text, None), "0:3 1:0 2:12 3:1", "{text}");
+    }
+    for text in [
         "3 0 12 1",
         "3, 0, 12,\n1, ...",
         "A000000: 3, 0, 12, 1.",
@@ -92,8 +102,11 @@ fn pasted_sequences_read_alike() {
         "The values of my game\n\n3\n0\n12\n1\n",
         "value\n3\n0\n12\n1\n",
     ] {
-        assert_eq!(read(text, None), "0:3 1:0 2:12 3:1", "{text}");
+        assert_eq!(read(text, None), "1:3 2:0 3:12 4:1", "{text}");
     }
+    assert_eq!(read("0, 3, 1", None), "0:0 1:3 2:1");
+    assert_eq!(read("%S 0,3\n%O 5,2", None), "5:0 6:3");
+    assert_eq!(read("%S 0,3\n%O 5,2", Some(6)), "6:0 7:3");
     assert_eq!(read("3, ?, 1", Some(5)), "5:3 6:? 7:1");
     assert_eq!(read("0 3 0\n2 12 1", Some(1)), "1:0 2:3 3:0 4:2 5:12 6:1");
 }
@@ -120,6 +133,15 @@ fn doubts_name_the_file_line_and_cause() {
         ("0,0,3\n1,1,0\n2,2,12", "line 1: each line may start with an index"),
         ("0 1 2 3\n3 0 12 1\n", "line 1: "),
         ("n 0 1 2\nG 3 0", "line 2: the line has another length"),
+        ("heap 1 2\n0+ 3 0\n2+ 12 1", "line 2: the line has an offset"),
+        ("G(0) = 0\nG(1) = G(2) = 1", "line 2: "),
+        ("%S 1,2,3", "line 1: the entry has no offset"),
+        ("%S 1,2,3\n%O -1,2", "line 2: `-1` is not a whole number"),
+        ("%S 1,2,3\n%O 1,2\n%S 4,5", "line 3: a second entry"),
+        ("heap,0,1\n0+,,3\n2+,12,1", "line 2: an empty cell"),
+        ("*3 0 12", "line 1: column `value`: `*3` is not a whole number"),
+        ("{\"heap\":1,\"value\":2,\"value\":3}", "line 1: two columns are `value`"),
+        ("{\"heap\":1}\n{\"heap\":2,\"heap\":3}", "line 2: the object has other keys"),
         ("3,0,,1", "line 1: an empty cell"),
         ("3 0 12\n0102", "line 2: `0102` may be several values"),
         ("1022103", "line 1: one number may be several values"),
@@ -172,7 +194,7 @@ proptest! {
     #[test]
     fn any_text_gives_rows_or_an_error_with_the_name(
         header in "|heap,value\n|heap  value\n----  -----\n|n \\| G\n-\\|-\n",
-        body in "[0-9.,;\"\n #é+:=()\\[|G-]{0,40}",
+        body in "[0-9.,;\"\n #é+:=()\\[|G*-]{0,40}",
     ) {
         match table(format!("{header}{body}").as_bytes(), None) {
             Ok(table) => prop_assert!(table.typed::<Terms>().iter().all(|row| row.get(Terms::heap).is_some())),

@@ -5,13 +5,18 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs::{CoderResult, UTF_8};
+
 use crate::error::{Error, Result};
-use crate::table::rows::error_at;
+use crate::table::rows::{error_at, too_large};
 
 /// The most bytes in a line of a report. A `split:` game with a million values fits twice over.
 pub(crate) const LONGEST_LINE: usize = 32 << 20;
 /// The most bytes in a line that lists piles or moves, and so in any line.
 pub(crate) const LONGEST_LIST: usize = 1 << 30;
+
+/// The decoder stops if it has less room than the longest character needs.
+const LONGEST_CHARACTER: usize = 4;
 
 pub(crate) struct Text {
     /// What messages call the file.
@@ -27,24 +32,30 @@ impl Text {
             true => ("stdin".to_owned(), read_bytes(io::stdin())),
             false => (path.display().to_string(), File::open(path).and_then(read_bytes)),
         };
-        Self::decode(name, &bytes.map_err(Error::file("read", path))?)
+        match bytes {
+            Err(cause) if cause.kind() == io::ErrorKind::OutOfMemory => Err(too_large(&name)),
+            bytes => Self::decode(name, &bytes.map_err(Error::file("read", path))?),
+        }
     }
 
     /// Bytes are UTF-8 unless a byte-order mark says otherwise, and any others become U+FFFD.
-    pub(crate) fn decode(name: String, bytes: &[u8]) -> Result<Self> {
-        let (mut text, ..) = encoding_rs::UTF_8.decode(bytes);
+    pub(crate) fn decode(name: String, mut bytes: &[u8]) -> Result<Self> {
+        let (mut decoder, mut text) = (UTF_8.new_decoder(), String::new());
+        loop {
+            text.try_reserve_exact(bytes.len() + LONGEST_CHARACTER)
+                .map_err(|_| too_large(&name))?;
+            match decoder.decode_to_string(bytes, &mut text, true) {
+                (CoderResult::InputEmpty, ..) => break,
+                (CoderResult::OutputFull, read, _) => bytes = &bytes[read..],
+            }
+        }
         if text.contains("\0\0") {
             return Err(Error::Invalid(format!("{name} is not a text file: save it as CSV")));
         }
-        // Control characters that mean nothing, or the end of a line. DOS ends a file with Ctrl-Z.
-        for (old, new) in
-            [("\0", ""), ("\u{1a}", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")]
-        {
-            if text.contains(old) {
-                text = text.replace(old, new).into();
-            }
+        if ['\0', '\u{1a}', '\r'].into_iter().any(|control| text.contains(control)) {
+            text = String::from_utf8(with_line_feeds(text.into_bytes())).map_err(Error::invalid)?;
         }
-        let text = Self { name, text: text.into_owned() };
+        let text = Self { name, text };
         text.check_lines(LONGEST_LIST).map(|()| text)
     }
 
@@ -66,6 +77,24 @@ impl Text {
     pub(super) fn error(&self, line: usize, cause: impl Display) -> Error {
         error_at(&self.name, line, cause)
     }
+}
+
+/// Ends each line in a bare line feed, in place. It drops NUL, and the Ctrl-Z with which DOS ends a file.
+fn with_line_feeds(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.retain(|byte| !matches!(byte, 0 | 0x1a));
+    let (mut read, mut written) = (0, 0);
+    while read < bytes.len() {
+        let (byte, length) = match bytes[read..] {
+            [b'\r', b'\r', b'\n', ..] => (b'\n', 3),
+            [b'\r', b'\n', ..] => (b'\n', 2),
+            [b'\r', ..] => (b'\n', 1),
+            _ => (bytes[read], 1),
+        };
+        bytes[written] = byte;
+        (read, written) = (read + length, written + 1);
+    }
+    bytes.truncate(written);
+    bytes
 }
 
 /// All the bytes, or just enough of an endless line to refuse it.

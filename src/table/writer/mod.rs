@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Column, Format, Output, Schema, Sort, Style, Table};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 mod pivot;
 mod sink;
@@ -17,13 +17,16 @@ pub(crate) use typed::{Line, Writer};
 
 /// The extra column that keeps the rows of an unfinished run from passing for its result.
 pub(super) static PARTIAL_COLUMN: Column = Column::fact::<bool>("partial", &[]);
+/// The extra column that keeps some rows from passing for all that there are.
+pub(super) static SAMPLE_COLUMN: Column = Column::fact::<bool>("sample", &[]);
 
 /// Writes a whole table, with the columns that it lacks left blank.
 pub(crate) fn write(table: &Table, output: Output, style: &Style) -> Result<()> {
-    let mark = table.is_partial.then_some(&PARTIAL_COLUMN);
-    let mut body = Body::new(table.schema, mark, output, style)?;
+    let marks = [(table.is_sample, &SAMPLE_COLUMN), (table.is_partial, &PARTIAL_COLUMN)];
+    let marks = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect_vec();
+    let mut body = Body::new(table.schema, &marks, output, style)?;
     let mut rows = table.untyped().iter();
-    rows.try_for_each(|row| body.write(row.cells().chain(mark.map(|_| "true"))))?;
+    rows.try_for_each(|row| body.write(row.cells().chain(marks.iter().map(|_| "true"))))?;
     body.finish()?.commit()
 }
 
@@ -52,15 +55,18 @@ enum Body {
 }
 
 impl Body {
-    /// A `mark` is one more column, which no view leaves out.
-    fn new(schema: &Schema, mark: Option<&Column>, output: Output, style: &Style) -> Result<Self> {
+    /// The `marks` are more columns, which no view leaves out.
+    fn new(schema: &Schema, marks: &[&Column], output: Output, style: &Style) -> Result<Self> {
         let (columns, view, is_bfile) =
             (schema.columns, &style.view, style.format == Format::Bfile);
         let mut chosen: Vec<_> =
             view.columns.iter().map(|it| view.pick(columns, it)).try_collect()?;
-        let mark = mark.map(|mark| (columns.len(), view.heading(mark)));
+        if let Some(Column { name, .. }) = marks.first().filter(|_| is_bfile) {
+            return Err(Error::Invalid(format!("a b-file has no room for the column `{name}`")));
+        }
+        let marks = (columns.len()..).zip(marks.iter().map(|mark| view.heading(mark)));
         if let Some(across) = &view.across {
-            let picks = (view.pick(columns, across)?, chosen, mark);
+            let picks = (view.pick(columns, across)?, chosen, marks.collect());
             return Ok(Self::Grid(Box::new(Pivot::new(columns, picks, output, style)?)));
         } else if chosen.is_empty() {
             if is_bfile && !schema.is_sequence {
@@ -68,7 +74,7 @@ impl Body {
             }
             let first = if is_bfile { columns.len() - 2 } else { 0 };
             let headings = columns[first..].iter().map(|column| view.heading(column));
-            let headings = headings.chain(mark.map(|(_, heading)| heading)).collect();
+            let headings = headings.chain(marks.map(|(_, heading)| heading)).collect();
             return Ok(Self::Whole(first, Sink::new(headings, output, style)?));
         }
         // A term alone goes with the first key that is a number.
@@ -76,7 +82,7 @@ impl Body {
         if let Some(index) = index.filter(|_| is_bfile && chosen.len() == 1) {
             chosen.insert(0, (index, view.heading(&columns[index])));
         }
-        let (places, headings) = chosen.into_iter().chain(mark).unzip();
+        let (places, headings) = chosen.into_iter().chain(marks).unzip();
         Ok(Self::Chosen(places, Sink::new(headings, output, style)?))
     }
 

@@ -28,10 +28,10 @@ pub(super) struct Pivot {
 
 impl Pivot {
     /// The last of the `chosen` columns fills the squares, and the others label the rows. By default those
-    /// are the first column that is no key, and the keys. A `mark` is always among the labels.
+    /// are the first column that is no key, and the keys. The `marks` are always among the labels.
     pub(super) fn new(
         columns: &[Column],
-        (across, mut chosen, mark): (Pick, Vec<Pick>, Option<Pick>),
+        (across, mut chosen, marks): (Pick, Vec<Pick>, Vec<Pick>),
         output: Output,
         style: &Style,
     ) -> Result<Self> {
@@ -43,13 +43,13 @@ impl Pivot {
         let pick = |place: usize| (place, style.view.heading(&columns[place]));
         let mut others = (0..columns.len()).filter(|&place| place != across.0);
         let content = chosen.pop();
-        let drops_constants = chosen.is_empty() && mark.is_none();
+        let drops_constants = chosen.is_empty() && marks.is_empty();
         if chosen.is_empty() {
             chosen.extend(others.clone().filter(|&place| columns[place].is_key).map(pick));
         }
         let content = content.or_else(|| others.find(|&place| !columns[place].is_key).map(pick));
         Ok(Self {
-            labels: mark.into_iter().chain(chosen).collect(),
+            labels: marks.into_iter().chain(chosen).collect(),
             drops_constants,
             across,
             content: content.ok_or_else(|| Error::invalid("no column is left to fill the grid"))?,

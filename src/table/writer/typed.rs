@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::marker::PhantomData;
 
-use super::{Body, Sink};
+use super::{Body, SAMPLE_COLUMN, Sink};
 use crate::control::Shard;
 use crate::error::{Error, Result};
 use crate::table::manifest::{Manifest, SHARD_COLUMN};
@@ -12,8 +12,10 @@ use crate::table::{Cell, Field, Format, Kind, Output, Row, Style, View};
 /// Nothing has its final name until [`Writer::finish`].
 pub(crate) struct Writer<K> {
     body: Body,
-    /// The manifest so far, and the cell that marks each row.
-    shard: Option<(Manifest, String)>,
+    /// The cell that each row has after its own, in a shard or a sample.
+    mark: Option<String>,
+    /// The manifest so far, of a shard.
+    manifest: Option<Manifest>,
     kind: PhantomData<fn(K)>,
 }
 
@@ -52,11 +54,14 @@ impl<K: Kind> Line<K> {
 
 impl<K: Kind> Writer<K> {
     pub(crate) fn new(output: Output, style: &Style) -> Result<Self> {
-        Ok(Self {
-            body: Body::new(K::SCHEMA, None, output, style)?,
-            shard: None,
-            kind: PhantomData,
-        })
+        let body = Body::new(K::SCHEMA, &[], output, style)?;
+        Ok(Self { body, mark: None, manifest: None, kind: PhantomData })
+    }
+
+    /// Marks every row as part of a sample, which does not claim to have all the rows that there are.
+    pub(crate) fn for_sample(output: Output, style: &Style) -> Result<Self> {
+        let body = Body::new(K::SCHEMA, &[&SAMPLE_COLUMN], output, style)?;
+        Ok(Self { body, mark: Some(true.spelt()), manifest: None, kind: PhantomData })
     }
 
     /// Marks every row as part of a shard, and has `finish` write the manifest that `merge` needs.
@@ -76,27 +81,28 @@ impl<K: Kind> Writer<K> {
         } else if style.view != View::default() {
             return Err(Error::invalid("a shard keeps its columns: arrange them in `merge`"));
         }
-        let body = Body::new(K::SCHEMA, Some(&SHARD_COLUMN), output, style)?;
+        let body = Body::new(K::SCHEMA, &[&SHARD_COLUMN], output, style)?;
         Ok(Self {
             body,
-            shard: Some((Manifest::new(shard, question), shard.to_string())),
+            mark: Some(shard.to_string()),
+            manifest: Some(Manifest::new(shard, question)),
             kind: PhantomData,
         })
     }
 
     /// Adds to the question of a shard what was not known until its work was done.
     pub(crate) fn qualify_question(&mut self, qualifier: &str) {
-        self.shard.iter_mut().for_each(|(manifest, _)| manifest.question += qualifier);
+        self.manifest.iter_mut().for_each(|manifest| manifest.question += qualifier);
     }
 
     /// Says which row of the unsharded report the next row is.
     pub(crate) fn place_next_row(&mut self, place: usize) {
-        self.shard.iter_mut().for_each(|(manifest, _)| manifest.places.push(place));
+        self.manifest.iter_mut().for_each(|manifest| manifest.places.push(place));
     }
 
     /// Says why a row is missing, so that `merge` can say so too.
     pub(crate) fn note_omission(&mut self, cause: &str) {
-        self.shard.iter_mut().for_each(|(manifest, _)| manifest.omissions.push(cause.to_owned()));
+        self.manifest.iter_mut().for_each(|manifest| manifest.omissions.push(cause.to_owned()));
     }
 
     pub(crate) fn row(&mut self, row: &K) -> Result<()> {
@@ -109,7 +115,8 @@ impl<K: Kind> Writer<K> {
 
     /// Makes aligned columns at least as wide as this row needs, for rows that will be flushed.
     pub(crate) fn make_room_for(&mut self, row: &K) {
-        let cells = row.cells();
+        let mut cells = row.cells();
+        cells.extend(self.mark.clone());
         match &mut self.body {
             Body::Whole(_, Sink::Aligned(aligner, _)) => {
                 aligner.make_room_for(cells.iter().map(String::as_str));
@@ -143,19 +150,15 @@ impl<K: Kind> Writer<K> {
     }
 
     fn write<'a>(&'a mut self, cells: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
-        match &mut self.shard {
-            None => self.body.write(cells),
-            Some((manifest, label)) => {
-                manifest.contents.add(cells.clone());
-                self.body.write(cells.chain([label.as_str()]))
-            }
-        }
+        let Some(mark) = &self.mark else { return self.body.write(cells) };
+        self.manifest.iter_mut().for_each(|manifest| manifest.contents.add(cells.clone()));
+        self.body.write(cells.chain([mark.as_str()]))
     }
 
     pub(crate) fn finish(self) -> Result<()> {
         let output = self.body.finish()?;
         let file = output.file().map(ToOwned::to_owned);
         output.commit()?;
-        self.shard.zip(file).map_or(Ok(()), |((manifest, _), file)| manifest.save_beside(&file))
+        self.manifest.zip(file).map_or(Ok(()), |(manifest, file)| manifest.save_beside(&file))
     }
 }
