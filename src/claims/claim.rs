@@ -195,6 +195,10 @@ impl Claim {
         let has_all = is_bounded && reaches(pattern.map(|it| it.cycle_end() - 1));
         let has_same_digest = has_same_heaps || truth.is_proved() && cells.is_proved();
         let has_same_pattern = shows_pattern || has_same_heaps;
+        // An apparent pattern may be proved later, but its digest covers more heaps than that of a proof.
+        let has_digest_of_proof = shows_pattern
+            && cells.status == Some(Status::Apparent)
+            && truth.digest.is_some_and(|digest| Some(digest) == cells.digest);
         let faults = [
             (Column::Status, shows_pattern && cells.status == Some(Status::Open)),
             (Column::Status, has_same_heaps && cells.status != truth.status),
@@ -206,6 +210,7 @@ impl Claim {
                 has_no_more && truth.max_value.is_some() && cells.max_value > truth.max_value,
             ),
             (Column::MaxValue, has_all && differ(|it| it.max_value)),
+            (Column::Status, has_digest_of_proof),
             (Column::Digest, has_same_digest && differ(|it| it.digest.map(u64::from))),
         ];
         faults.into_iter().find(|&(_, is_false)| is_false).map(|(column, _)| column)

@@ -18,8 +18,8 @@ const OTHERS_COST: f64 = (1u64 << 34) as f64;
 const LEAST_COST: f64 = (1 << 20) as f64;
 /// A sparse game costs far less than a dense one, and so an octal period is tried up to this heap.
 const LAST_OCTAL_HEAP: u64 = 1 << 20;
-/// A game with a costlier period is taken this far, in case it has an easy one.
-const FIRST_HEAPS: u64 = 1 << 10;
+/// A game is taken this far in any case, since it may have an easy period that is not the claimed one.
+const FIRST_HEAPS: u64 = 1 << 12;
 
 impl Given {
     /// Settles the cheap ones among the claims that are `wanted`. No time limit applies.
@@ -98,6 +98,7 @@ impl Claim {
         let within_reach =
             |most: u64| (0..=most.ilog2()).map(|it| 1 << it).rfind(|&it| is_cheap(it));
         match cells.pattern().map(|pattern| game.least_bound_of_proof(pattern)) {
+            Some(needed) if is_cheap(needed) && game.as_octal().is_some() => needed.max(FIRST_HEAPS),
             Some(needed) if is_cheap(needed) => needed,
             Some(_) => within_reach(FIRST_HEAPS).unwrap_or(0),
             None => within_reach(u64::MAX).unwrap_or(0).min(cells.max_heap.unwrap_or(u64::MAX)),

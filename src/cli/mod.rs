@@ -4,6 +4,7 @@
 mod allocator;
 mod destination;
 mod diff;
+mod extension;
 mod heap;
 mod input;
 mod long_run;

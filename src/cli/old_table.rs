@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hashbrown::HashMap;
 
-use super::Common;
+use super::{Common, extension};
 use crate::claims::Given;
 use crate::control::Shard;
 use crate::kinds::Census;
@@ -17,7 +17,7 @@ use crate::{Error, Result};
 /// The report in a file, if it has every column of its kind. Any other file is not one of ours to keep.
 pub(super) fn read_report(file: &Path) -> Result<Option<Report>> {
     let is_whole = |report: &Report| report.table.require(0..report.columns().count()).is_ok();
-    match Report::read(file, &Default::default()) {
+    match Report::read_shard(file) {
         Err(error @ Error::OutOfMemory(_)) => Err(error),
         report => Ok(report.ok().filter(is_whole)),
     }
@@ -55,9 +55,10 @@ pub(super) fn check(
     shard: Option<Shard>,
     loss: Option<&str>,
 ) -> Result<()> {
+    let format = common.format.or_else(|| extension::format_of(common.out.as_ref()?)).unwrap_or(Format::Csv);
     let obstacle = if shard.is_some() {
         "a shard has only some of its rows"
-    } else if common.format == Some(Format::Latex) {
+    } else if format == Format::Latex {
         "LaTeX cannot be read again"
     } else if common.has_view() {
         "a table for a paper is no whole report"

@@ -32,7 +32,8 @@ impl Report {
                 cells: Cells { rarity: hunt.and_then(rarity_of), ..cells_of(row)? },
                 source: Source::Line(file.clone(), row.line()),
             };
-            let misnamed = || hunt.and_then(|row| misnaming(&claim.game, row.narrow()));
+            let is_listed_only = claim.cells.status.is_none();
+            let misnamed = || hunt.filter(|_| !is_listed_only).and_then(|row| misnaming(&claim.game, row.narrow()));
             match claim.absurdity().or_else(misnamed) {
                 Some(fault) => {
                     let game = claim.game.short_name();

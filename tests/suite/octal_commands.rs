@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use crate::common::{Run, assert_refused, command, run_in, stdout, stdout_in};
@@ -79,7 +81,7 @@ fn solve_deepens_the_open_rows_or_only_the_cheap_ones() {
         columns(&stdout_in(&folder, &format!("octal solve --games first.csv {flags}")), &[0, 3])
     };
     assert_eq!(deepen("--max-heap 2000"), ["0.007 open", "0.127 open"]);
-    assert_eq!(deepen("--max-heap 1M --max-rare 1000"), ["0.127 periodic"]);
+    assert_eq!(deepen("--max-heap 1M --max-rare 1000"), ["0.007 open", "0.127 periodic"]);
     std::fs::write(folder.path().join("first.csv"), "0,07\r\n\r\n# named\r\nKayles\r\n").unwrap();
     assert_eq!(deepen("--max-heap 200"), ["0.07 periodic", "0.77 periodic"]);
 }
@@ -144,5 +146,38 @@ fn bad_input_gets_one_line() {
         ("stats 0.77 --max-heap 9 --mask 3 --parity", "one parity"),
     ] {
         assert_refused(&format!("octal {arguments}"), cause);
+    }
+}
+
+/// Whether the player to move wins Treblecross, by the game tree. The marks are bits.
+fn wins_treblecross(cells: u32, marks: u32, known: &mut HashMap<u32, bool>) -> bool {
+    if let Some(&wins) = known.get(&marks) {
+        return wins;
+    }
+    let mut options = (0..cells).map(|cell| marks | 1 << cell).filter(|&next| next != marks);
+    let wins = options.any(|next| next & next >> 1 & next >> 2 != 0 || !wins_treblecross(cells, next, known));
+    *known.entry(marks).or_insert(wins)
+}
+
+#[test]
+fn treblecross_is_played_on_boards_and_its_moves_are_cells() {
+    for cells in 3..=13 {
+        let known = &mut HashMap::new();
+        let winning = (1..=cells).filter(|cell| !wins_treblecross(cells, 1 << (cell - 1), known));
+        let expected = winning.map(|cell| format!("{cells} -> cell {cell}")).sorted().collect_vec();
+        for command in ["octal", "heap"] {
+            let moves = columns(&stdout(&format!("{command} play treblecross {cells}")), &[2]);
+            assert_eq!(moves.into_iter().filter(|it| !it.is_empty()).sorted().collect_vec(), expected);
+        }
+    }
+    assert_refused("octal play treblecross 9 2", "at least 3 cells");
+}
+
+#[test]
+fn only_a_heap_that_differs_from_the_cycle_is_an_exception() {
+    for (question, exceptions) in [("octal period 0.137", 7), ("heap period 0.137", 7), ("heap period 0.8", 1)] {
+        let roles = columns(&stdout(&format!("{question} --max-heap 999")), &[3]);
+        let marked = stdout(&format!("{question} --max-heap 999 --wrap")).matches('*').count();
+        assert_eq!([roles.iter().filter(|role| *role == "exception").count(), marked], [exceptions; 2]);
     }
 }

@@ -107,7 +107,7 @@ fn the_checkpoints_of_the_first_release_have_a_status_with_no_false_row() {
     assert!(folders.len() > 5);
     for folder in folders {
         stdout_in(&files, &format!("status {} --out rows.csv", folder.display()));
-        let audit = stdout_in(&files, "verify rows.csv --budget 20M");
+        let audit = run_in(&files, "verify rows.csv --budget 20M").stdout;
         assert!(audit.contains(": 0 false"), "{}: {audit}", folder.display());
     }
 }

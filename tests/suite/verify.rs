@@ -48,7 +48,7 @@ fn every_near_miss_of_a_period_is_false() {
 fn a_claim_that_a_limit_leaves_untested_is_unchecked() {
     let invented = "code,class,period,preperiod,max_value\n0.6,0.37,1234567,7654321,999\n";
     let unchecked = "0 false, 0 confirmed, 0 partly confirmed, 1 unchecked";
-    assert_ends(invented, "--budget 1M", 0, unchecked);
+    assert_ends(invented, "--budget 1M", 3, unchecked);
     for flags in ["--strict --budget 1M", "--strict --memory 1k", "--strict --time-limit 0.1s"] {
         assert_ends(invented, flags, 3, unchecked);
     }
@@ -68,7 +68,8 @@ fn a_list_with_one_orbit_missing_is_incomplete() {
         let orbit = "0 1 0 1 0 1 0 1";
         let short = list.lines().filter(|row| !row.contains(&format!(",{orbit},"))).join("\n");
         assert_ends(&short, "--strict", 1, &format!("missing: sequence={orbit}\nreport"));
-        assert_ends(&short, "", 0, "not checked: that the list is complete");
+        assert_ends(&short, "", 1, "1 missing");
+        assert_ends(&short, "--sample", 0, "not checked: that the list is complete");
     }
     let list = stdout("pure list --length 14");
     assert_ends(&list, "--strict --budget 1M", 3, "not checked: that the list has every");
@@ -149,4 +150,43 @@ fn a_stopped_verification_goes_on_from_its_checkpoint() {
     assert!(stdout_in(&folder, "status saved").contains("found: 0 false rows, 2 confirmed"));
     stdout_in(&folder, "octal solve 0.77 --max-heap 200 --out report");
     assert_refused_in(&folder, command, "answers a different question");
+}
+
+#[test]
+fn only_a_whole_report_claims_that_no_period_is_missing() {
+    let typed = "sequence\n2 3 3 2 1\n";
+    assert_ends(&stdout("pure find --length 11..12 --first 3"), "--strict", 0, "6 confirmed");
+    assert_ends(typed, "--strict", 0, "1 confirmed");
+    assert_ends(typed, "--complete", 1, "missing: sequence=1 1 1 1 1");
+}
+
+#[test]
+fn a_column_that_may_change_a_claim_keeps_it_from_being_confirmed() {
+    let with = |column| format!("code,period,preperiod,{column}\n0.77,12,71,x\n");
+    assert_ends(&with("variant"), "--strict", 3, "not checked: the column `variant`");
+    assert_ends(&with("Notes"), "", 0, "1 confirmed");
+}
+
+#[test]
+fn a_pattern_is_looked_for_if_the_row_leaves_some_of_it_out() {
+    for (row, status) in [("0.8,,3,1,", 0), ("0.8,,6,2,", 1), ("0.8,,3,,", 1), ("0.77,,12,0,", 0), ("0.9,periodic,,,40", 1)] {
+        let (table, counts) = (format!("code,status,period,saltus,max_heap\n{row}\n"), format!(": {status} false"));
+        assert_ends(&table, "", status, &counts);
+    }
+    let early = stdout("heap solve 0.28 --max-heap 212").replace(",212,", ",211,");
+    assert_ends(&early, "", 1, "max_heap is too small");
+}
+
+#[test]
+fn under_a_budget_each_stopped_run_gets_further() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("report"), "code,period,preperiod\n0.6,1234567,7654321000\n").unwrap();
+    let heaps = [(); 3].map(|()| {
+        let run = run_in(&folder, "verify report --budget 1T --checkpoint saved --time-limit 0.3s");
+        assert_eq!(run.status, Some(3));
+        let snapshot = fs::read_dir(folder.path().join("saved")).unwrap().flatten();
+        let snapshot = snapshot.filter(|file| file.path().extension() == Some("snapshot".as_ref()));
+        snapshot.map(|file| file.metadata().unwrap().len()).sum::<u64>()
+    });
+    assert!(0 < heaps[0] && heaps[0] < heaps[1] && heaps[1] < heaps[2], "{heaps:?}");
 }
