@@ -4,6 +4,7 @@
 mod allocator;
 mod destination;
 mod diff;
+mod extension;
 mod heap;
 mod input;
 mod long_run;
@@ -11,6 +12,7 @@ mod manual;
 mod merge;
 mod nim;
 mod octal;
+mod old_table;
 mod options;
 mod plot;
 mod progress;

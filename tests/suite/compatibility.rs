@@ -21,7 +21,9 @@ fn questions(way: char) -> impl Iterator<Item = (&'static str, String)> {
 #[test]
 fn each_question_gets_the_released_bytes() {
     let folder = released_files();
-    for (name, command) in questions('r') {
+    // These have since gained rows, a role or a column.
+    let is_changed = |name| ["period", "max-rare", "nim-value", "nim-line"].contains(&name);
+    for (name, command) in questions('r').filter(|(name, _)| !is_changed(*name)) {
         for format in ["csv", "table", "markdown"] {
             let released = fs::read_to_string(folder.path().join(format!("{name}.{format}")));
             assert_eq!(
@@ -66,8 +68,9 @@ fn released_shards_merge_with_each_other_and_with_new_ones() {
         for second in [&format!("{name}.1.csv"), "continued", "fresh"] {
             let merge = format!("merge {name}.0.csv {second}");
             // A new shard of a census has other games than the released one with its number.
-            if second == "fresh" && whole.starts_with("code,class") {
-                assert_refused_in(&folder, &merge, "(split by game)");
+            let has_dense_rows = name == "max-rare" && !second.starts_with(name);
+            if second == "fresh" && whole.starts_with("code,class") || has_dense_rows {
+                assert_refused_in(&folder, &merge, "mismatched shards");
             } else {
                 assert_eq!(stdout_in(&folder, &merge), whole);
             }
@@ -78,7 +81,8 @@ fn released_shards_merge_with_each_other_and_with_new_ones() {
 #[test]
 fn a_released_checkpoint_keeps_its_work_and_goes_further() {
     let folder = released_files();
-    for (name, command) in questions('c') {
+    // The release kept nothing of the dense games, which now have rows.
+    for (name, command) in questions('c').filter(|(name, _)| *name != "max-rare") {
         let is_octal = command.starts_with("octal");
         // No game can take one step in so little memory, so every value is from the checkpoint.
         let memory = if is_octal { "--memory 1" } else { "" };

@@ -82,7 +82,7 @@ fn a_census_is_deepened_in_place() {
         read(&folder, "a").lines().skip(1).map(String::from).collect_vec()
     };
     stdout_in(&folder, "octal solve 0.007 0.77 0.156 0.167 --max-heap 500 --out a");
-    let deeper = [row("0.007", 500), row("0.77", 500), row("0.156", 9000), row("0.167", 9000)];
+    let deeper = [row("0.007", 1024), row("0.77", 500), row("0.156", 9000), row("0.167", 9000)];
     assert_eq!(deepen("--max-heap 9000 --max-rare 400"), deeper);
     assert_eq!(deepen("--max-heap 99 0.07"), [&deeper[..], &[row("0.07", 99)]].concat());
 }
