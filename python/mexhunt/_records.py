@@ -1,6 +1,6 @@
 """The answers that are neither arrays nor frames. The extension makes them, field by field."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -38,11 +38,12 @@ class HeapSolution:
 
 @dataclass(frozen=True)
 class Move:
-    """In a heap of a game, a move that leaves these heaps."""
+    """In a heap of a game, a move that leaves these heaps. In Treblecross it marks one of `cells`."""
 
     game: str
     heap: int
     leaves: list[int]
+    cells: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -120,6 +120,6 @@ fn play<'py>(
     let moves = play
         .moves
         .into_iter()
-        .map(|it| record(py, "Move", (it.game.to_string(), it.heap, it.leaves)));
+        .map(|it| record(py, "Move", (it.game.to_string(), it.heap, it.leaves, it.cells)));
     record(py, "Play", (play.value, moves.collect::<PyResult<Vec<_>>>()?))
 }

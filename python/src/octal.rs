@@ -136,7 +136,9 @@ fn hunt<'py>(
             Roster::Games(games) => Hunt::of_games(games),
             Roster::Codes(digits, leads) => Hunt::of_codes(digits, &leads),
         };
-        Ok(Frame::from(&Report::from(&hunt?.run(&task.control, |_| ())?)))
+        let found = hunt?.run(&task.control, |_| ())?;
+        found.shortfall().inspect(|cause| task.warn(cause));
+        Ok(Frame::from(&Report::from(&found)))
     };
     run(py, options, take)?.into_pandas(py)
 }

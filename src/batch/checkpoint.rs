@@ -270,6 +270,9 @@ pub(super) enum Snapshot {
 }
 
 pub(super) fn read_snapshot(path: &Path) -> Result<Snapshot> {
+    // Its bytes, its text and its values are held together.
+    let size = path.metadata().map_or(0, |file| file.len());
+    crate::memory::require(3 * size, format_args!("reading {}", path.display()))?;
     let Some(bytes) = read_if_present(path)? else { return Ok(Snapshot::Absent) };
     let cause = match unseal(&bytes) {
         None => "is damaged".to_owned(),
