@@ -98,7 +98,9 @@ impl Claim {
         let within_reach =
             |most: u64| (0..=most.ilog2()).map(|it| 1 << it).rfind(|&it| is_cheap(it));
         match cells.pattern().map(|pattern| game.least_bound_of_proof(pattern)) {
-            Some(needed) if is_cheap(needed) && game.as_octal().is_some() => needed.max(FIRST_HEAPS),
+            Some(needed) if is_cheap(needed) && game.as_octal().is_some() => {
+                needed.max(FIRST_HEAPS)
+            }
             Some(needed) if is_cheap(needed) => needed,
             Some(_) => within_reach(FIRST_HEAPS).unwrap_or(0),
             None => within_reach(u64::MAX).unwrap_or(0).min(cells.max_heap.unwrap_or(u64::MAX)),

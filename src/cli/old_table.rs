@@ -55,7 +55,8 @@ pub(super) fn check(
     shard: Option<Shard>,
     loss: Option<&str>,
 ) -> Result<()> {
-    let format = common.format.or_else(|| extension::format_of(common.out.as_ref()?)).unwrap_or(Format::Csv);
+    let format =
+        common.format.or_else(|| extension::format_of(common.out.as_ref()?)).unwrap_or(Format::Csv);
     let obstacle = if shard.is_some() {
         "a shard has only some of its rows"
     } else if format == Format::Latex {

@@ -77,7 +77,7 @@ impl Grid {
         }
         let (states, game) = (self.solution.states(), self.solution.rules.game);
         // For the rooms, for the states that are reached, and for the values of a cell.
-        memory::require(states.len(), 8 * size_of::<u64>())?;
+        memory::require(states.len(), size_of::<[u64; 8]>())?;
         for _ in self.piles..piles {
             let mut rooms = vec![0; states.len()];
             for &(state, room) in &self.reached {

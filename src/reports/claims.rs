@@ -33,7 +33,10 @@ impl Report {
                 source: Source::Line(file.clone(), row.line()),
             };
             let is_listed_only = claim.cells.status.is_none();
-            let misnamed = || hunt.filter(|_| !is_listed_only).and_then(|row| misnaming(&claim.game, row.narrow()));
+            let misnamed = || {
+                hunt.filter(|_| !is_listed_only)
+                    .and_then(|row| misnaming(&claim.game, row.narrow()))
+            };
             match claim.absurdity().or_else(misnamed) {
                 Some(fault) => {
                     let game = claim.game.short_name();

@@ -177,7 +177,9 @@ impl Report {
         let is_census = |schema| [Census::SCHEMA, HeapCensus::SCHEMA].contains(&schema);
         let schemas = match old_kinds.iter().find(|schema| new_kinds.contains(schema)) {
             Some(&schema) => [schema; 2],
-            None if is_census(old_kinds[0]) && is_census(new_kinds[0]) => [old_kinds[0], new_kinds[0]],
+            None if is_census(old_kinds[0]) && is_census(new_kinds[0]) => {
+                [old_kinds[0], new_kinds[0]]
+            }
             None => {
                 return Err(other_kinds([
                     (old.sheet.name(), old_kinds[0].name),
@@ -185,7 +187,8 @@ impl Report {
                 ]));
             }
         };
-        let (old, new) = rayon::join(|| old.read_as(schemas[0], hints), || new.read_as(schemas[1], hints));
+        let (old, new) =
+            rayon::join(|| old.read_as(schemas[0], hints), || new.read_as(schemas[1], hints));
         Ok((old?, new?))
     }
 

@@ -170,7 +170,11 @@ fn compare_by<'a>(rules: &Rules, tables: [&'a Table; 2]) -> Result<Comparison<'a
     let (mut differences, mut equal_rows, mut is_matched) = (Vec::new(), 0, Vec::new());
     let mut add = |change, row, cells| {
         differences.try_reserve(1).map_err(no_memory)?;
-        differences.push(Difference { cells, place: differences.len(), ..Difference::new(change, row) });
+        differences.push(Difference {
+            cells,
+            place: differences.len(),
+            ..Difference::new(change, row)
+        });
         Result::Ok(())
     };
     is_matched.try_reserve_exact(old.iter().len()).map_err(no_memory)?;

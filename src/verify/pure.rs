@@ -104,8 +104,9 @@ impl Verify for PureList {
         // What `pure list` writes is all the periods of its lengths. Other lists are selections.
         let (table, has_palindrome) =
             (rows.table(), rows.iter().any(|row| !Self::is_counterexample(row)));
-        let is_whole_report =
-            table.require(0..Self::SCHEMA.columns.len()).is_ok() && !table.is_partial && !table.is_sample;
+        let is_whole_report = table.require(0..Self::SCHEMA.columns.len()).is_ok()
+            && !table.is_partial
+            && !table.is_sample;
         if auditor.is_complete.unwrap_or(is_whole_report && has_palindrome) {
             let listed = rows.iter().filter_map(|row| row.get(Self::sequence));
             return find_missing(listed.collect(), auditor);

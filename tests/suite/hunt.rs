@@ -38,7 +38,12 @@ fn assert_exact(report: &str) {
 fn at_its_time_limit_a_hunt_gives_every_code_an_exact_row() {
     for flags in ["--time-limit 0.001s", "--time-limit 0.3s", "--time-limit 0.3s --memory 300k"] {
         let run = run_in(".", &format!("octal hunt --digits 2 --lead 0,4 {flags}"));
-        assert_eq!(run.status, Some(if run.stdout.contains(",open,,,0,0,") { 3 } else { 0 }), "{}", run.stderr);
+        assert_eq!(
+            run.status,
+            Some(if run.stdout.contains(",open,,,0,0,") { 3 } else { 0 }),
+            "{}",
+            run.stderr
+        );
         assert!(
             run.stdout.starts_with(&format!("{CENSUS_HEADER},game,mask,parity,rare_heaps,last"))
         );

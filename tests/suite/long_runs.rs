@@ -411,7 +411,7 @@ fn damaged_work_is_done_again_and_a_damaged_question_is_refused() {
         let is_damage = !(is_cut && path.ends_with("units"));
         assert_eq!([status, run].map(|it| it.stderr.contains("damage")), [is_damage; 2]);
     }
-    assert_refused_in(&folder, &question.replace("0.6", "0.7"), "a different question");
+    assert_refused_in(&folder, &question.replace("solve", "stats"), "a different question");
     assert_refused_in(&folder, &format!("{question} --shard 0/2 --quiet"), "a different question");
     fs::write(saved.join("question"), sealed("{\"format\":2}")).unwrap();
     assert_refused_in(&folder, question, "has format 2");

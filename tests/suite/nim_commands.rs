@@ -211,6 +211,8 @@ fn a_question_that_does_not_fit_in_memory_is_refused() {
         "nim table --game nim --players 3 --piles 1 --max-pile 15M",
         "nim solve --game last --players 3",
         "nim grid --piles 1000 --players 200..256",
+        "nim grid --players 2..60 --piles 1..150 --passes 0..110 --across passes",
+        "nim table --players 3 --piles 9000 --max-pile 2 --format table",
         "nim subtraction 1000000 --players 2",
         "verify a.csv --strict",
     ] {

@@ -155,7 +155,8 @@ fn wins_treblecross(cells: u32, marks: u32, known: &mut HashMap<u32, bool>) -> b
         return wins;
     }
     let mut options = (0..cells).map(|cell| marks | 1 << cell).filter(|&next| next != marks);
-    let wins = options.any(|next| next & next >> 1 & next >> 2 != 0 || !wins_treblecross(cells, next, known));
+    let wins = options
+        .any(|next| next & next >> 1 & next >> 2 != 0 || !wins_treblecross(cells, next, known));
     *known.entry(marks).or_insert(wins)
 }
 
@@ -167,7 +168,10 @@ fn treblecross_is_played_on_boards_and_its_moves_are_cells() {
         let expected = winning.map(|cell| format!("{cells} -> cell {cell}")).sorted().collect_vec();
         for command in ["octal", "heap"] {
             let moves = columns(&stdout(&format!("{command} play treblecross {cells}")), &[2]);
-            assert_eq!(moves.into_iter().filter(|it| !it.is_empty()).sorted().collect_vec(), expected);
+            assert_eq!(
+                moves.into_iter().filter(|it| !it.is_empty()).sorted().collect_vec(),
+                expected
+            );
         }
     }
     assert_refused("octal play treblecross 9 2", "at least 3 cells");
@@ -175,9 +179,14 @@ fn treblecross_is_played_on_boards_and_its_moves_are_cells() {
 
 #[test]
 fn only_a_heap_that_differs_from_the_cycle_is_an_exception() {
-    for (question, exceptions) in [("octal period 0.137", 7), ("heap period 0.137", 7), ("heap period 0.8", 1)] {
+    for (question, exceptions) in
+        [("octal period 0.137", 7), ("heap period 0.137", 7), ("heap period 0.8", 1)]
+    {
         let roles = columns(&stdout(&format!("{question} --max-heap 999")), &[3]);
         let marked = stdout(&format!("{question} --max-heap 999 --wrap")).matches('*').count();
-        assert_eq!([roles.iter().filter(|role| *role == "exception").count(), marked], [exceptions; 2]);
+        assert_eq!(
+            [roles.iter().filter(|role| *role == "exception").count(), marked],
+            [exceptions; 2]
+        );
     }
 }

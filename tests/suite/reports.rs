@@ -183,7 +183,11 @@ fn verify_finds_every_wrong_cell() {
 fn verify_says_what_its_budget_left_unchecked() {
     let report = stdout("octal solve 0.56 0.77 --max-heap 1M");
     let run = on_files(&[("report", &report)], "verify report --budget 1M");
-    assert!(run.status == Some(3) && run.stderr.contains("mexhunt verify --strict report`"), "{}", run.stderr);
+    assert!(
+        run.status == Some(3) && run.stderr.contains("mexhunt verify --strict report`"),
+        "{}",
+        run.stderr
+    );
     assert!(
         run.stdout.contains("1 confirmed, 0 partly confirmed, 1 unchecked")
             && run.stdout.contains("for want of budget"),

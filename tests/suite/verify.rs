@@ -169,8 +169,15 @@ fn a_column_that_may_change_a_claim_keeps_it_from_being_confirmed() {
 
 #[test]
 fn a_pattern_is_looked_for_if_the_row_leaves_some_of_it_out() {
-    for (row, status) in [("0.8,,3,1,", 0), ("0.8,,6,2,", 1), ("0.8,,3,,", 1), ("0.77,,12,0,", 0), ("0.9,periodic,,,40", 1)] {
-        let (table, counts) = (format!("code,status,period,saltus,max_heap\n{row}\n"), format!(": {status} false"));
+    for (row, status) in [
+        ("0.8,,3,1,", 0),
+        ("0.8,,6,2,", 1),
+        ("0.8,,3,,", 1),
+        ("0.77,,12,0,", 0),
+        ("0.9,periodic,,,40", 1),
+    ] {
+        let (table, counts) =
+            (format!("code,status,period,saltus,max_heap\n{row}\n"), format!(": {status} false"));
         assert_ends(&table, "", status, &counts);
     }
     let early = stdout("heap solve 0.28 --max-heap 212").replace(",212,", ",211,");
@@ -180,7 +187,8 @@ fn a_pattern_is_looked_for_if_the_row_leaves_some_of_it_out() {
 #[test]
 fn under_a_budget_each_stopped_run_gets_further() {
     let folder = tempdir().unwrap();
-    fs::write(folder.path().join("report"), "code,period,preperiod\n0.6,1234567,7654321000\n").unwrap();
+    fs::write(folder.path().join("report"), "code,period,preperiod\n0.6,1234567,7654321000\n")
+        .unwrap();
     let heaps = [(); 3].map(|()| {
         let run = run_in(&folder, "verify report --budget 1T --checkpoint saved --time-limit 0.3s");
         assert_eq!(run.status, Some(3));

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Variant;
+use super::{Variant, room};
 use crate::Result;
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
@@ -42,11 +42,15 @@ impl Args {
             Grid::check_piles(piles)?;
         }
         let rules = self.variant.rules_to_solve(self.players.as_ref(), common)?;
-        nim::check_rows(self.piles.count() * rules.len() as u128 * self.passes.count())?;
+        let rows = self.piles.count() * rules.len() as u128 * self.passes.count();
+        nim::check_rows(rows)?;
         let output = common.output_sparing(self.variant.seating.file())?;
         let grid =
             |rules| Grid::of(rules, self.variant.seating.first_player, self.piles.greatest());
         let grids = rules.iter().map(grid).try_collect()?;
+        let alliance = &rules[rules.len() - 1].alliance;
+        let length = room::length(0..alliance.players()) + room::length([alliance]);
+        room::require(&common.style_for(&output), rows, length)?;
         match rules[0].is_liu_and_zhou() {
             true => self.write(common, output, grids, |row, _| row),
             false => self.write(common, output, grids, NimGrid::under),

@@ -1,6 +1,7 @@
 //! `mexhunt nim`
 
 mod grid;
+mod room;
 mod solve;
 mod subtraction;
 mod table;
@@ -42,21 +43,11 @@ impl Command {
     }
 }
 
-/// The copies of a long cell that a format may hold as it writes a row, room to spare included.
-const CELL_COPIES: usize = 8;
 /// The bytes that a line of a file of numbers takes when it is read, and those for each of its characters.
 const LINE_BYTES: usize = 112;
 const CHARACTER_BYTES: usize = 12;
 
-/// Refuses a cell with these items if it could not be spelt and written.
-fn require_cell(items: impl IntoIterator<Item: ToString>) -> Result<()> {
-    let length = items.into_iter().map(|item| item.to_string().len() + 1).sum();
-    Ok(memory::require(length, CELL_COPIES)?)
-}
-
 fn numbers(file: &Path, common: &Common) -> Result<Numbers> {
-    // The bytes and the text are held together.
-    memory::require(file.metadata().map_or(0, |file| file.len() as usize), 3)?;
     let text = Text::read(file)?;
     let lines = text.text.lines().count();
     memory::require(1, lines * LINE_BYTES + text.text.len() * CHARACTER_BYTES)?;

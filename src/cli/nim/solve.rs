@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::Variant;
+use super::{Variant, room};
 use crate::Result;
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
 use crate::kinds::NimSolve;
-use crate::nim::{self, Solution};
+use crate::nim::{self, Solution, State};
 use crate::table::{Kind, Output};
 
 /// Small Nim or Last Nim as a finite table, for all piles and all numbers of passes
@@ -50,9 +50,15 @@ fn write<K: Kind>(
     solutions: impl Iterator<Item = std::result::Result<Solution, nim::Error>>,
     complete: fn(NimSolve, &Solution) -> K,
 ) -> Result<()> {
+    let (style, mut rows, mut longest) = (common.style_for(&output), 0, 0);
     let mut writer = common.writer_to(output)?;
     for solution in solutions {
         let solution = solution?;
+        let numbers = |it: &State| (it.preperiod() + it.period()) as usize + it.example().len();
+        let most = solution.states().iter().map(numbers).max().unwrap_or(0);
+        rows += solution.states().len() as u128;
+        longest = longest.max(most * room::length([solution.players()]));
+        room::require(&style, rows, longest + room::length([&solution.rules.alliance]))?;
         for (number, state) in solution.states().iter().enumerate() {
             writer.row(&complete(NimSolve::new(solution.players(), number, state), &solution))?;
         }

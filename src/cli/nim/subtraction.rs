@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::{Seating, require_cell};
+use super::{Seating, room};
 use crate::Result;
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
@@ -43,13 +43,16 @@ impl Args {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let Self { sets, players, passes, seating } = &self;
         let player_counts = nim::check_player_counts(players.as_ref().map_or(1, Ranges::count))?;
-        nim::check_rows(sets.len() as u128 * player_counts * passes.count())?;
+        let rows = sets.len() as u128 * player_counts * passes.count();
+        nim::check_rows(rows)?;
         for set in sets {
             Subtraction::check_member(*set.spans()[0].start())?;
             Subtraction::check_member(set.greatest())?;
         }
         let alliances = seating.alliances(players.as_ref(), common)?;
-        let mut writer = common.writer_to(common.output_sparing(seating.file())?)?;
+        let output = common.output_sparing(seating.file())?;
+        let (style, mut longest) = (common.style_for(&output), 0);
+        let mut writer = common.writer_to(output)?;
         let sets = sets.iter().unique_by(ToString::to_string);
         for (set, alliance) in iproduct!(sets, &alliances) {
             let game = Subtraction::new(set.iter(), alliance, passes.greatest())?;
@@ -58,7 +61,10 @@ impl Args {
                 let heaps = values.preperiod() + values.period();
                 memory::require(game.set.len() + heaps as usize, size_of::<u64>())?;
                 let cells = (0..heaps).map(|heap| values.value(heap)).chain(set.iter());
-                require_cell(cells)?;
+                let length = room::length(cells);
+                // The first of the longest rows answers for all those that are held.
+                room::require(&style, if length > longest { rows } else { 1 }, length)?;
+                longest = longest.max(length);
                 writer.row(&NimSubtraction::new(&game, seating.first_player, passes, &values))?;
             }
         }

@@ -1,6 +1,6 @@
 //! `mexhunt nim table`
 
-use super::Variant;
+use super::{Variant, room};
 use crate::Result;
 use crate::cli::long_run::ShardedRun;
 use crate::cli::quantity::Ranges;
@@ -67,11 +67,14 @@ impl Args {
             line: Line::new(&NimTable::new(&rules[0], first_player, 0, &[], 0)),
             starts: Vec::new(),
         };
+        let alliance = rules[0].alliance.to_string();
         let table = Table::for_each_of(rules, first_player, extent)?;
         let command =
             format!("{} --piles {piles} --players {players} --passes {passes}", table.question());
         let output = self.run.output(common)?;
         variant.seating.file().map_or(Ok(()), |file| destination::spare(&output, file))?;
+        let length = piles.greatest() as usize * room::length([max_pile]);
+        room::require(&common.style_for(&output), rows, length + room::length([&alliance]))?;
         let (mut writer, control) = self.run.start(common, output, &command)?;
         // The count waits for the first row, so that a refused checkpoint is the only message.
         let mut news = Some(format!("rows in the whole table: {rows}"));

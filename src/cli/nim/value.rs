@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use super::{Variant, numbers, require_cell};
+use super::{Variant, numbers, room};
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
 use crate::kinds::NimTable;
@@ -60,8 +60,8 @@ impl Args {
         let analysis = Analysis::new(&rules, &position)?;
         let (best_moves, line) = (analysis.best_moves(), self.line.then(|| analysis.line()));
         let line = line.transpose()?;
-        let moves = best_moves.iter().chain(line.iter().flatten()).map(ToString::to_string);
-        require_cell(position.piles().iter().map(ToString::to_string).chain(moves))?;
+        let moves = room::length(best_moves.iter().chain(line.iter().flatten()));
+        room::require(&common.style_for(&output), 1, room::length(position.piles()) + moves)?;
         let row =
             NimTable::new(&rules, first_player, self.passes, position.piles(), analysis.value());
         let (winner, moves, play) = (analysis.winner(), spaced(best_moves), rules.alliance.play());
