@@ -19,7 +19,9 @@ use itertools::Itertools;
 use crate::heap::{Game, Status};
 use crate::octal::Sequence;
 use crate::{Error, Result};
-pub(crate) use claim::{Cells, Claim, Column, Source};
+#[cfg(any(test, feature = "reports"))]
+pub(crate) use claim::{Cells, Source};
+pub(crate) use claim::{Claim, Column};
 
 /// A message names this many unchecked rows, and counts the others.
 const NAMED: usize = 5;
