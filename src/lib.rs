@@ -19,28 +19,20 @@
 //! # Ok::<(), pure::Error>(())
 //! ```
 //!
-//! # [`octal`]: octal games and their relatives
+//! # [`heap`]: octal, hexadecimal, subtraction and other games on heaps
+//!
+//! [`octal`] is another name for it.
 //!
 //! ```
-//! use mexhunt::octal::{Period, Solution};
+//! use mexhunt::heap::{Pattern, Solution};
 //!
 //! let solution = Solution::new(&"0.156".parse()?, 10_000)?;
-//! assert_eq!(solution.period(), Some(Period { period: 349, preperiod: 3479 }));
+//! assert_eq!(solution.period(), Some(Pattern { period: 349, saltus: 0, preperiod: 3479 }));
+//! assert_eq!(Solution::new(&"0.28".parse()?, 1000)?.period().unwrap().saltus, 16);
 //!
 //! // Officers is open, so only the heaps that were computed have values.
 //! let officers = Solution::new(&"officers".parse()?, 30_000)?;
 //! assert_eq!((officers.value(20_627), officers.value(30_001)), (Some(277), None));
-//! # Ok::<(), mexhunt::octal::Error>(())
-//! ```
-//!
-//! # [`heap`]: hexadecimal, subtraction and other take-and-break games
-//!
-//! ```
-//! use mexhunt::{Control, heap::Census};
-//!
-//! let findings = Census::of_games(["0.28".parse()?], 1000).run(&Control::default())?;
-//! let entry = findings.entries().next().unwrap();
-//! assert!(entry.status.is_proved() && entry.pattern.unwrap().saltus == 16);
 //! # Ok::<(), mexhunt::Error>(())
 //! ```
 //!
@@ -78,16 +70,14 @@
 //!
 //! | Command | Library |
 //! | --- | --- |
-//! | `pure count`, `list`, `find` | [`pure::Survey`] |
+//! | `pure count`, `list`, `find` | [`pure::Enumeration`] |
 //! | `pure family` | [`pure::Family`] |
 //! | `pure check`, `cnf` | [`pure::first_failure`], [`pure::Cnf`] |
-//! | `octal census`, `solve` | [`octal::Census`] |
-//! | `octal hunt` | [`octal::Hunt`] |
-//! | `octal values`, `period` | [`octal::stream_values`], [`octal::stream_solution`] |
-//! | `octal histogram`, `stats` | [`octal::histogram`], [`octal::Stats`] |
-//! | `octal play` | [`octal::Solution`], which can also be [extended](octal::Solution::extend) |
-//! | `heap census`, `solve` | [`heap::Census`] |
-//! | `heap values`, `period`, `play` | [`heap::stream_values`], [`heap::play`] |
+//! | `octal` or `heap`: `census`, `solve` | [`heap::Census`] |
+//! | `hunt` | [`heap::Hunt`] |
+//! | `values`, `period` | [`heap::stream_values`], [`heap::stream_solution`] |
+//! | `histogram`, `stats` | [`heap::histogram`], [`heap::Stats`] |
+//! | `play` | [`heap::Sum`], [`heap::Solution`] |
 //! | `nim value`, `table`, `grid`, `solve` | [`nim::Analysis`], [`nim::Table`], [`nim::Grid`], [`nim::Solution`] |
 //! | `nim subtraction` | [`nim::Subtraction`] |
 //! | `status`, `diff`, `verify`, `merge`, `plot` | the module `reports` |
@@ -109,32 +99,25 @@ pub mod pure;
 #[cfg(feature = "reports")]
 pub mod reports;
 
+mod base;
 mod batch;
 #[cfg(feature = "reports")]
 mod check;
-mod claims;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod control;
-mod cycle;
-mod draft;
-mod error;
 #[cfg(feature = "reports")]
-mod kinds;
-mod memory;
+mod figure;
 #[cfg(feature = "reports")]
 mod number;
-#[cfg(feature = "reports")]
-mod plot;
-mod simd;
+mod rules;
 #[cfg(feature = "reports")]
 mod table;
 #[cfg(feature = "reports")]
 mod verify;
 
-pub use control::{Control, Progress};
-pub use error::{Error, Result};
+pub use base::control::{Control, Progress};
+pub use base::error::{Error, Result};
 
 /// Settings for a property test that tries the same cases on every run.
 #[cfg(test)]

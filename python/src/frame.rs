@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, TryReserveError};
 
-use mexhunt::reports::{Report, Sort};
+use mexhunt::reports::{Report, ColumnType};
 use mexhunt::{Error, Result};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
@@ -24,7 +24,7 @@ pub enum Cell<'a> {
 
 struct Column {
     name: &'static str,
-    sort: Sort,
+    sort: ColumnType,
     /// For each row: its number, the number of its text, or where its list ends among the items.
     numbers: Vec<u64>,
     is_missing: Vec<bool>,
@@ -43,10 +43,10 @@ impl Frame {
     /// `?` for flags, `$` for words, or `*` for lists.
     pub fn new(names: &'static str) -> Self {
         let column = |name: &'static str| {
-            let marks = [('?', Sort::Flag), ('$', Sort::Term), ('*', Sort::List)].into_iter();
+            let marks = [('?', ColumnType::Flag), ('$', ColumnType::Term), ('*', ColumnType::List)].into_iter();
             let mut marked =
                 marks.filter_map(|(mark, sort)| Some((name.strip_suffix(mark)?, sort)));
-            Column::new(marked.next().unwrap_or((name, Sort::Number)))
+            Column::new(marked.next().unwrap_or((name, ColumnType::Number)))
         };
         Self(names.split_whitespace().map(column).collect())
     }
@@ -76,7 +76,7 @@ impl Frame {
 /// A column of which the file says nothing is left out.
 impl From<&Report> for Frame {
     fn from(report: &Report) -> Self {
-        let mut columns: Vec<_> = report.columns().zip(report.sorts()).map(Column::new).collect();
+        let mut columns: Vec<_> = report.columns().zip(report.column_types()).map(Column::new).collect();
         let mut is_given = vec![report.rows().len() == 0; columns.len()];
         for row in report.rows() {
             for ((column, is_given), cell) in columns.iter_mut().zip(&mut is_given).zip(row) {
@@ -95,7 +95,7 @@ impl From<&Report> for Frame {
 }
 
 impl Column {
-    fn new((name, sort): (&'static str, Sort)) -> Self {
+    fn new((name, sort): (&'static str, ColumnType)) -> Self {
         let (numbers, is_missing, texts, items) = Default::default();
         Self { name, sort, numbers, is_missing, texts, items }
     }
@@ -127,14 +127,14 @@ impl Column {
     fn push_spelt(&mut self, cell: Option<&str>) {
         let number = |text: &str| text.parse::<u64>().expect("a report's numbers are plain");
         match (cell, self.sort) {
-            (Some(text), Sort::List) => {
+            (Some(text), ColumnType::List) => {
                 self.push(Cell::List(&text.split_whitespace().map(number).collect::<Vec<_>>()));
             }
-            (None, _) | (Some(""), Sort::Number | Sort::Flag | Sort::Term) => {
+            (None, _) | (Some(""), ColumnType::Number | ColumnType::Flag | ColumnType::Term) => {
                 self.push(Cell::Missing)
             }
-            (Some(text), Sort::Number) => self.push(Cell::Number(number(text))),
-            (Some(text), Sort::Flag) => self.push(Cell::Number((text == "true").into())),
+            (Some(text), ColumnType::Number) => self.push(Cell::Number(number(text))),
+            (Some(text), ColumnType::Flag) => self.push(Cell::Number((text == "true").into())),
             (Some(text), _) => self.push(Cell::Text(text)),
         }
     }
@@ -142,11 +142,11 @@ impl Column {
     fn into_array<'py>(self, pandas: &Bound<'py, PyModule>) -> PyResult<Bound<'py, PyAny>> {
         let (py, Self { sort, numbers, is_missing, texts, items, .. }) = (pandas.py(), self);
         let (array, nullable) = match sort {
-            Sort::Number => (integers(py, numbers)?, "IntegerArray"),
-            Sort::Flag => {
+            ColumnType::Number => (integers(py, numbers)?, "IntegerArray"),
+            ColumnType::Flag => {
                 (numbers.into_pyarray(py).call_method1("astype", ("bool",))?, "BooleanArray")
             }
-            Sort::List => {
+            ColumnType::List => {
                 let (lists, mut start) = (PyList::empty(py), 0);
                 for (end, is_missing) in numbers.into_iter().map(|end| end as usize).zip(is_missing)
                 {

@@ -1,6 +1,6 @@
 //! `mexhunt.pure`
 
-use mexhunt::pure::{Family, Survey};
+use mexhunt::pure::{Family, Enumeration};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -17,10 +17,10 @@ pub mod pure {
     use super::{conjecture_holds, count, family, find, is_period, periods};
 }
 
-fn survey(lengths: Vec<u64>, max_value: Option<Count>, counterexamples: bool) -> PyResult<Survey> {
+fn enumeration(lengths: Vec<u64>, max_value: Option<Count>, counterexamples: bool) -> PyResult<Enumeration> {
     let lengths = lengths.into_iter().map(|length| Count(length).at_most(usize::MAX));
-    let survey = Survey::new(lengths, max_value.map(|it| it.0)).map_err(invalid)?;
-    Ok(if counterexamples { survey.only_counterexamples() } else { survey })
+    let enumeration = Enumeration::new(lengths, max_value.map(|it| it.0)).map_err(invalid)?;
+    Ok(if counterexamples { enumeration.only_counterexamples() } else { enumeration })
 }
 
 fn in_rows(py: Python, values: Vec<u64>, length: Count) -> PyResult<Bound<PyAny>> {
@@ -38,11 +38,11 @@ fn periods<'py>(
     up_to_symmetry: bool,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let survey = survey(vec![length.0], max_value, counterexamples)?;
-    let survey = if up_to_symmetry { survey.up_to_symmetry() } else { survey };
+    let enumeration = enumeration(vec![length.0], max_value, counterexamples)?;
+    let enumeration = if up_to_symmetry { enumeration.up_to_symmetry() } else { enumeration };
     let list = move |task: &Task| {
         let mut values = Vec::new();
-        survey.list(&task.control, |period| {
+        enumeration.list(&task.control, |period| {
             values.extend(period);
             Ok(())
         })?;
@@ -62,10 +62,10 @@ fn find<'py>(
     counterexamples: bool,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let survey = survey(vec![length.0], max_value, counterexamples)?;
+    let enumeration = enumeration(vec![length.0], max_value, counterexamples)?;
     let search = move |task: &Task| {
         let mut values = Vec::new();
-        survey.find(&task.control, first, |_, period| {
+        enumeration.find(&task.control, first, |_, period| {
             values.extend(period.unwrap_or_default());
             Ok(())
         })?;
@@ -83,11 +83,11 @@ fn count<'py>(
     max_value: Option<Count>,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let survey = survey(lengths.0, max_value, false)?;
+    let enumeration = enumeration(lengths.0, max_value, false)?;
     let count = move |task: &Task| {
         let mut frame =
             Frame::new("length value_limit periods primitive orbits counterexamples max_value");
-        survey.count(&task.control, |question, counts| {
+        enumeration.count(&task.control, |question, counts| {
             frame.push([
                 Number(question.length() as u64),
                 question.value_limit().into(),

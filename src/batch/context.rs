@@ -7,15 +7,14 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::checkpoint::Saved;
 use super::pages::Pages;
 use super::progress::Meter;
-use super::runner::Batch;
-use crate::control::Control;
-use crate::error::{Error, Result};
+use super::shared::Shared;
+use crate::base::control::Control;
+use crate::{Error, Result};
 
 pub(crate) struct Context<'a> {
-    batch: &'a Batch<'a>,
+    batch: &'a Shared<'a>,
     meter: &'a Meter,
     /// The name of the unit's snapshots.
     label: RefCell<String>,
@@ -30,7 +29,7 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(batch: &'a Batch<'a>, meter: &'a Meter, label: &str, weight: f64) -> Self {
+    pub(super) fn new(batch: &'a Shared<'a>, meter: &'a Meter, label: &str, weight: f64) -> Self {
         let (counted, last_saved) = (Cell::new(0.0), Cell::new(Instant::now()));
         let (label, pages) = (RefCell::new(label.to_owned()), RefCell::default());
         Self {
@@ -52,7 +51,7 @@ impl<'a> Context<'a> {
 
     /// An error if the unit must end.
     pub(crate) fn poll(&self) -> Result<()> {
-        self.batch.poll()
+        self.batch.stop.poll()
     }
 
     pub(crate) fn control(&self) -> &'a Control {
@@ -66,19 +65,19 @@ impl<'a> Context<'a> {
 
     /// The threads that this unit may use now: more than one when others have run out of work.
     pub(crate) fn threads(&self) -> usize {
-        (self.batch.threads() / self.meter.unfinished().max(1)).max(1)
+        (self.batch.threads / self.meter.unfinished().max(1)).max(1)
     }
 
     /// The bytes that this unit may use now: its share, among those that are running.
     pub(crate) fn memory(&self) -> u64 {
-        let running = self.meter.unfinished().clamp(1, self.batch.threads());
+        let running = self.meter.unfinished().clamp(1, self.batch.threads);
         self.batch.memory.load(Relaxed) / running as u64
     }
 
     /// The share that it has however many are running.
     #[cfg(feature = "reports")]
     pub(crate) fn least_memory(&self) -> u64 {
-        self.batch.memory.load(Relaxed) / self.batch.threads() as u64
+        self.batch.memory.load(Relaxed) / self.batch.threads as u64
     }
 
     /// Reports that the unit is this far along, from 0 to 1.
@@ -97,11 +96,15 @@ impl<'a> Context<'a> {
     }
 
     /// The state that an earlier run of this unit saved.
-    pub(crate) fn snapshot<T: DeserializeOwned>(&self) -> Result<Option<Saved<T>>> {
+    pub(crate) fn snapshot<T: DeserializeOwned>(&self) -> Result<Option<T>> {
         self.batch
             .checkpoint
             .as_ref()
             .map_or(Ok(None), |store| store.snapshot(&self.label.borrow()))
+    }
+
+    pub(crate) fn has_snapshot(&self, label: &str) -> bool {
+        self.batch.checkpoint.as_ref().is_some_and(|store| store.path(label, "snapshot").exists())
     }
 
     /// Has the unit's snapshot removed, but only when the outcome that replaces it is on the disk.
@@ -121,7 +124,7 @@ impl<'a> Context<'a> {
     }
 
     /// The outcomes that earlier runs saved under a label, the latest first.
-    pub(crate) fn outcomes<T: DeserializeOwned>(&self, label: &str) -> Result<Vec<Saved<T>>> {
+    pub(crate) fn outcomes<T: DeserializeOwned>(&self, label: &str) -> Result<Vec<T>> {
         self.batch.checkpoint.iter().flat_map(|store| store.outcomes(label)).collect()
     }
 

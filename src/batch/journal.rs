@@ -1,4 +1,4 @@
-//! A file of sealed lines, to which a run only appends. Opening it removes any damage.
+//! A file of lines with checksums, to which a run only appends. Opening it removes any damage.
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -6,10 +6,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::line::{BUFFER_BYTES, Loss, scan, seal, unseal};
+use super::line::{BUFFER_BYTES, Loss, checked, scan, with_checksum};
 use super::lock::Lock;
-use crate::draft::Draft;
-use crate::error::{Error, Result};
+use crate::base::atomic_file::AtomicFile;
+use crate::{Error, Result};
 
 pub(super) struct Journal {
     path: PathBuf,
@@ -62,7 +62,7 @@ impl Journal {
             .file
             .seek(SeekFrom::Start(place.start))
             .and_then(|_| self.file.read_exact(&mut line))
-            .and_then(|()| unseal(&line).ok_or(io::Error::other("it changed during the run")));
+            .and_then(|()| checked(&line).ok_or(io::Error::other("it changed during the run")));
         match text {
             Ok(text) => Ok(text.to_owned()),
             Err(cause) => self.lock.check().and(Err(Error::file("read", &self.path)(cause))),
@@ -70,7 +70,7 @@ impl Journal {
     }
 
     pub(super) fn append(&mut self, text: String) -> Result<()> {
-        self.unwritten.extend(seal(text).as_bytes());
+        self.unwritten.extend(with_checksum(text).as_bytes());
         if self.unwritten.len() >= BUFFER_BYTES { self.flush() } else { Ok(()) }
     }
 
@@ -115,7 +115,7 @@ fn keep_only(parts: &[Range<u64>], mut file: &File, path: &Path, lock: &Lock) ->
         let file = OpenOptions::new().write(true).open(path);
         return file.and_then(|file| file.set_len(length)).map_err(failure);
     }
-    let mut draft = Draft::open(path).map_err(&failure)?;
+    let mut draft = AtomicFile::open(path).map_err(&failure)?;
     for part in parts {
         file.seek(SeekFrom::Start(part.start)).map_err(&failure)?;
         io::copy(&mut file.take(part.end - part.start), draft.file()).map_err(&failure)?;
@@ -133,7 +133,7 @@ mod tests {
     const TEXTS: [&str; 4] = [r#"{"a":1}"#, r#"{"b":22}"#, r#"{"c":333}"#, r#"{"d":4}"#];
 
     fn whole() -> Vec<u8> {
-        TEXTS.map(String::from).map(seal).concat().into_bytes()
+        TEXTS.map(String::from).map(with_checksum).concat().into_bytes()
     }
 
     /// The lines that are kept of a file with these bytes, and the warning. They must be where the
@@ -152,7 +152,8 @@ mod tests {
         journal.append("next".into()).unwrap();
         journal.flush().unwrap();
         let texts = places.into_iter().map(|place| journal.read(place).unwrap()).collect_vec();
-        let expected: String = texts.iter().cloned().chain(["next".into()]).map(seal).collect();
+        let expected: String =
+            texts.iter().cloned().chain(["next".into()]).map(with_checksum).collect();
         assert_eq!(std::fs::read_to_string(&path).unwrap(), expected);
         (texts, loss.warning(&path))
     }
@@ -161,7 +162,7 @@ mod tests {
     fn untouched(bytes: &[u8]) -> Vec<&'static str> {
         let mut rest = bytes;
         let is_untouched = |text: &&str| {
-            let line = seal(text.to_string());
+            let line = with_checksum(text.to_string());
             rest.split_off(..line.len().min(rest.len())) == Some(line.as_bytes())
         };
         TEXTS.into_iter().filter(is_untouched).collect()
@@ -198,7 +199,7 @@ mod tests {
 
     #[test]
     fn a_line_inside_another_is_kept_alone() {
-        let [outer, inner] = [TEXTS[0], TEXTS[1]].map(String::from).map(seal);
+        let [outer, inner] = [TEXTS[0], TEXTS[1]].map(String::from).map(with_checksum);
         for cut in 1..outer.len() - 1 {
             let mixed = [&outer[..cut], &inner, &outer[cut..]].concat();
             assert_eq!(kept_of(mixed.as_bytes()).0, [TEXTS[1]]);

@@ -1,4 +1,4 @@
-//! The lines of a checkpoint's files, each of which is *sealed*: it stands behind its own checksum.
+//! The lines of a checkpoint's files, each of which starts with its own checksum.
 //!
 //! A crash can leave a last line without its line feed. A power cut can leave a block of zeros, and
 //! two writers can leave parts of lines. Only a line that passes its checksum is ever read.
@@ -10,15 +10,15 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::draft::Draft;
-use crate::error::{Error, Result};
+use crate::base::atomic_file::AtomicFile;
+use crate::{Error, Result};
 
 /// Eight hexadecimal digits and a space.
 const CHECKSUM_WIDTH: usize = 9;
 pub(super) const BUFFER_BYTES: usize = 1 << 18;
 
 /// Puts a line of text behind its checksum.
-pub(super) fn seal(mut text: String) -> String {
+pub(super) fn with_checksum(mut text: String) -> String {
     text.insert_str(0, &checksum(&text));
     text + "\n"
 }
@@ -31,9 +31,12 @@ fn spell(checksum: u32) -> String {
     format!("{checksum:08x} ")
 }
 
-/// Fills a draft with one sealed line of JSON, and gives the start of the line, which is its checksum.
+/// Fills a draft with one line of JSON, and gives the start of the line, which is its checksum.
 /// The line can be hundreds of megabytes, so it is never held in memory.
-pub(super) fn write_sealed(draft: &mut Draft, value: &impl Serialize) -> io::Result<String> {
+pub(super) fn write_with_checksum(
+    draft: &mut AtomicFile,
+    value: &impl Serialize,
+) -> io::Result<String> {
     let file = draft.file();
     file.write_all(&[b' '; CHECKSUM_WIDTH])?;
     let summed = Summed(&mut *file, crc32fast::Hasher::new());
@@ -46,7 +49,7 @@ pub(super) fn write_sealed(draft: &mut Draft, value: &impl Serialize) -> io::Res
     file.write_all(checksum.as_bytes()).map(|()| checksum)
 }
 
-/// Whether a file's first line has this checksum, as [`write_sealed`] gives it.
+/// Whether a file's first line has this checksum, as [`write_with_checksum`] gives it.
 pub(super) fn has_checksum(path: &Path, checksum: &str) -> bool {
     let mut start = [0; CHECKSUM_WIDTH];
     let read = File::open(path).and_then(|mut file| io::Read::read_exact(&mut file, &mut start));
@@ -66,8 +69,8 @@ impl<W: Write> Write for Summed<W> {
     }
 }
 
-/// The text of a sealed line, if it is intact.
-pub(super) fn unseal(line: &[u8]) -> Option<&str> {
+/// The text of a line, if it is intact.
+pub(super) fn checked(line: &[u8]) -> Option<&str> {
     let text = str::from_utf8(line.strip_suffix(b"\n")?.get(CHECKSUM_WIDTH..)?).ok()?;
     line.starts_with(checksum(text).as_bytes()).then_some(text)
 }
@@ -75,10 +78,10 @@ pub(super) fn unseal(line: &[u8]) -> Option<&str> {
 /// Where an intact line starts, and its text. Damage to the line feed before it leaves it at the end
 /// of a longer line.
 fn find_intact(line: &[u8]) -> Option<(usize, &str)> {
-    unseal(line).map(|text| (0, text)).or_else(|| {
+    checked(line).map(|text| (0, text)).or_else(|| {
         let brace = line.windows(3).rposition(|bytes| bytes == b" {\"")? + 1;
         let start = brace.checked_sub(CHECKSUM_WIDTH)?;
-        Some((start, unseal(&line[start..])?))
+        Some((start, checked(&line[start..])?))
     })
 }
 
@@ -146,12 +149,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("snapshot");
         for count in [BUFFER_BYTES, 3, 0] {
-            let (value, mut draft) = (Vec::from_iter(0..count), Draft::open(&path).unwrap());
-            let checksum = write_sealed(&mut draft, &value).unwrap();
+            let (value, mut draft) = (Vec::from_iter(0..count), AtomicFile::open(&path).unwrap());
+            let checksum = write_with_checksum(&mut draft, &value).unwrap();
             assert!(!has_checksum(&path, &checksum));
             draft.commit().unwrap();
             assert!(has_checksum(&path, &checksum));
-            let whole = seal(serde_json::to_string(&value).unwrap());
+            let whole = with_checksum(serde_json::to_string(&value).unwrap());
             assert!(std::fs::read_to_string(&path).unwrap() == whole, "{count} numbers");
         }
     }

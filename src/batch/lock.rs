@@ -10,7 +10,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 pub(super) const LOCK_FILE: &str = "lock";
 pub(super) const TOKEN_FILE: &str = "lock-token";

@@ -1,18 +1,15 @@
 //! The part of a unit's state that only grows. It is written once, and snapshots refer to it.
 
-use std::fs::File;
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::de::{DeserializeOwned, IgnoredAny};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use super::checkpoint::{Saved, encode, parse};
+use super::files::{Saved, page_label, parse};
 use super::journal::Journal;
-use super::line::scan;
 use super::lock::Lock;
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 pub(super) struct Pages {
     label: String,
@@ -21,8 +18,7 @@ pub(super) struct Pages {
 }
 
 impl Pages {
-    /// Shows `visit` the first `needed` pages. A crash may have left more, which are as good,
-    /// unless 0.1.0 wrote them: its faults are looked for only in the pages that a snapshot uses.
+    /// Shows `visit` the first `needed` pages. A crash may have left more, which are as good.
     ///
     /// A page that is repeated is removed. So are those after a lost one, since the unit must compute
     /// them again in any case.
@@ -36,8 +32,7 @@ impl Pages {
         let mut count = 0;
         let (journal, _) = Journal::open(path.clone(), lock, |text, _| {
             let page: Saved<T> = parse(text, label, &path)?;
-            let is_next = page.unit == page_label(label, count);
-            let is_kept = is_next && (count < needed || page.writer.is_some());
+            let is_kept = page.unit == page_label(label, count);
             if is_kept && count < needed {
                 visit(page.result);
             }
@@ -58,42 +53,9 @@ impl Pages {
     ) -> Result<()> {
         while self.count < count {
             let label = page_label(&self.label, self.count);
-            self.journal.append(encode(&label, &page(self.count))?)?;
+            self.journal.append(Saved::new(&label, page(self.count)).encode()?)?;
             self.count += 1;
         }
         self.journal.sync()
     }
-}
-
-fn page_label(label: &str, number: usize) -> String {
-    format!("{label}, page {number}")
-}
-
-/// Where a snapshot says how many pages it uses: beside its values, which may be its `sequence`.
-#[derive(Deserialize)]
-struct Usage {
-    #[serde(default)]
-    pages: usize,
-    sequence: Option<Box<Usage>>,
-}
-
-/// The first page that the snapshot with this text uses, and that the file at `path` has lost.
-pub(super) fn first_lost(snapshot: &str, path: &Path) -> Result<Option<usize>> {
-    let Ok(Saved::<Usage> { unit, result, .. }) = serde_json::from_str(snapshot) else {
-        return Ok(None);
-    };
-    let (needed, mut count) = (result.sequence.map_or(result.pages, |it| it.pages), 0);
-    if needed == 0 {
-        return Ok(None);
-    }
-    let file = match File::open(path) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Some(0)),
-        file => file.map_err(Error::file("read", path))?,
-    };
-    scan(&file, path, &mut |text, _| {
-        let page: Saved<IgnoredAny> = parse(text, &unit, path)?;
-        count += usize::from(page.unit == page_label(&unit, count));
-        Ok(())
-    })?;
-    Ok((count < needed).then_some(count))
 }

@@ -1,10 +1,10 @@
 //! How far a job is, and how long it has left.
 
+use parking_lot::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::control::{Control, Progress};
+use crate::base::control::{Control, Progress};
 
 /// An estimate of more seconds than this says only that too little has been done to judge.
 const LONGEST_ESTIMATE: f64 = 1e15;
@@ -23,8 +23,8 @@ struct Weights {
 }
 
 impl Meter {
-    fn weights(&self) -> std::sync::MutexGuard<'_, Weights> {
-        self.weights.lock().unwrap_or_else(PoisonError::into_inner)
+    fn weights(&self) -> parking_lot::MutexGuard<'_, Weights> {
+        self.weights.lock()
     }
 
     pub(super) fn work(&self, weight: f64) {

@@ -11,27 +11,24 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::checkpoint::Checkpoint;
+use super::header::Header;
 use super::progress::{Meter, Reporter};
-use super::stop::Stop;
-use super::{Context, Job};
-use crate::control::{Control, Shard};
-use crate::error::{Error, Result};
-use crate::memory;
+use super::shared::Shared;
+use super::{Context, Job, Question, Stop};
+use crate::base::control::{Control, Shard};
+use crate::base::memory;
+use crate::{Error, Result};
 
 /// How often progress is reported, and the clock and the caller's flag are looked at.
 const TICK: Duration = Duration::from_millis(100);
 
 /// One call's work under a [`Control`], which may be several jobs in a row.
 pub(crate) struct Batch<'a> {
-    pub(super) control: &'a Control,
-    pub(super) stop: Stop,
-    pub(super) checkpoint: Option<Checkpoint>,
+    shared: Shared<'a>,
     shard: Shard,
     pool: rayon::ThreadPool,
     /// The bytes that the work will need besides its units' values, and has not yet taken.
     set_aside: u64,
-    /// The bytes for the values of the job that is running.
-    pub(super) memory: AtomicU64,
 }
 
 impl<'c> Batch<'c> {
@@ -43,30 +40,31 @@ impl<'c> Batch<'c> {
             pool.map_err(|cause| Error::Invalid(format!("cannot start threads: {cause}")))?;
         // Once the threads have started, what they take is no longer counted as available.
         pool.broadcast(|_| ());
-        let (stop, shard, memory) = (Stop::new(control), Shard::WHOLE, AtomicU64::default());
-        Ok(Self { control, stop, checkpoint: None, shard, pool, set_aside: 0, memory })
+        let (stop, memory) = (Stop::new(control), AtomicU64::default());
+        let shared =
+            Shared { control, stop, checkpoint: None, threads: pool.current_num_threads(), memory };
+        Ok(Self { shared, shard: Shard::WHOLE, pool, set_aside: 0 })
     }
 
-    /// For work that takes the control's checkpoint, if it has one.
-    ///
-    /// `question` is the command with every argument that changes what a unit's label means, and
-    /// without the bounds that may be raised, such as the lengths or the largest heap.
-    pub(crate) fn saving(control: &'c Control, question: &str) -> Result<Self> {
-        let open = |folder| Checkpoint::open(folder, question, control);
+    /// For work that takes the control's checkpoint, if it has one. All the units of its jobs are run, so
+    /// it must pick out those of the `shard` itself.
+    pub(crate) fn saving(
+        control: &'c Control,
+        question: Question,
+        shard: Option<Shard>,
+    ) -> Result<Self> {
+        let header = Header::new(question, shard);
+        let open = |folder| Checkpoint::open(folder, &header, control);
         let checkpoint = control.checkpoint.as_deref().map(open).transpose()?;
-        Ok(Self { checkpoint, ..Self::plain(control)? })
+        let mut batch = Self::plain(control)?;
+        batch.shared.checkpoint = checkpoint;
+        Ok(batch)
     }
 
-    /// For work that also takes the control's shard.
-    pub(crate) fn sharded(control: &'c Control, question: &str) -> Result<Self> {
+    /// For work of which only the units of the control's shard are run.
+    pub(crate) fn sharded(control: &'c Control, question: Question) -> Result<Self> {
         let shard = control.shard.unwrap_or(Shard::WHOLE);
-        Ok(Self { shard, ..Self::of_own_shard(control, question)? })
-    }
-
-    /// For work that picks out its shard itself. All the units of its jobs are run.
-    pub(crate) fn of_own_shard(control: &'c Control, question: &str) -> Result<Self> {
-        let shard = control.shard.map_or_else(String::new, |shard| format!(" --shard {shard}"));
-        Self::saving(control, &format!("{question}{shard}"))
+        Ok(Self { shard, ..Self::saving(control, question, control.shard)? })
     }
 
     /// Keeps some memory from the units, for results that pile up as they run.
@@ -77,37 +75,32 @@ impl<'c> Batch<'c> {
 
     /// Fewer than were asked for, if the memory would not hold them.
     pub(crate) fn threads(&self) -> usize {
-        self.pool.current_num_threads()
+        self.shared.threads
     }
 
     /// The bytes of nim-values that the units of a job may keep, if it starts now.
     pub(crate) fn memory_for_values(&self) -> u64 {
-        memory::for_values(self.threads(), self.set_aside).min(self.control.memory)
+        memory::for_values(self.threads(), self.set_aside).min(self.shared.control.memory)
     }
 
     pub(crate) fn shards(&self) -> usize {
         self.shard.count
     }
 
-    /// Whether the checkpoint was made by version 0.1.0.
-    pub(crate) fn was_begun_by_first_release(&self) -> bool {
-        self.checkpoint.as_ref().is_some_and(|store| store.first_writer.is_none())
-    }
-
     /// The last outcome that earlier runs saved under a label, for a job that deals its own units.
     pub(crate) fn latest_outcome<T: DeserializeOwned>(&self, label: &str) -> Result<Option<T>> {
-        let latest = self.checkpoint.as_ref().and_then(|store| store.outcomes(label).next());
-        Ok(latest.transpose()?.map(|saved| saved.result))
+        let latest = self.shared.checkpoint.as_ref().and_then(|store| store.outcomes(label).next());
+        latest.transpose()
     }
 
     /// Saves something that belongs to no unit.
     pub(crate) fn save_snapshot(&self, label: &str, state: &impl Serialize) -> Result<()> {
-        self.checkpoint.iter().try_for_each(|store| store.save_snapshot(label, state))
+        self.shared.checkpoint.iter().try_for_each(|store| store.save_snapshot(label, state))
     }
 
     /// An error if the work must stop.
     pub(crate) fn poll(&self) -> Result<()> {
-        if self.stop.is_raised() { Err(self.stop.interruption()) } else { Ok(()) }
+        self.shared.stop.poll()
     }
 
     /// Runs a preparation for a job, with the batch's threads as the current rayon pool.
@@ -123,20 +116,20 @@ impl<'c> Batch<'c> {
         deliver: impl FnMut(J::Unit, J::Outcome) -> Result<()>,
     ) -> Result<()> {
         let (meter, memory) = (Meter::default(), self.memory_for_values());
-        self.memory.store(memory - job.shared_memory(memory), Relaxed);
+        self.shared.memory.store(memory - job.shared_memory(memory), Relaxed);
         let total = job.total_weight() / self.shards() as f64;
-        let mut reporter = Reporter::new(self.control, &meter, title, total);
+        let mut reporter = Reporter::new(self.shared.control, &meter, title, total);
         // The scope waits for the workers, which save their snapshots as they stop.
         let result = self.pool.in_place_scope_fifo(|scope| {
             let deal = || self.deal(job, &meter, &mut reporter, scope, deliver);
             let result = catch_unwind(AssertUnwindSafe(deal));
             if !matches!(result, Ok(Ok(()))) {
-                self.stop.raise();
+                self.shared.stop.raise();
             }
             result.unwrap_or_else(|panic| resume_unwind(panic))
         });
         reporter.report(true);
-        let saved = self.checkpoint.as_ref().map_or(Ok(()), |store| store.journal().sync());
+        let saved = self.shared.checkpoint.as_ref().map_or(Ok(()), |store| store.journal().sync());
         match result {
             Err(error) if error.is_interruption() => saved.and(Err(error)),
             result => result.and(saved),
@@ -160,7 +153,7 @@ impl<'c> Batch<'c> {
         let mut failure = None;
         let mut running = 0usize;
         loop {
-            while slots.len() < J::WINDOW.max(2 * self.threads()) && !self.stop.is_raised() {
+            while slots.len() < J::WINDOW.max(2 * self.threads()) && !self.shared.stop.is_raised() {
                 let Some(unit) = units.next() else { break };
                 if !job.is_needed(&unit) {
                     continue;
@@ -182,12 +175,12 @@ impl<'c> Batch<'c> {
                     let _ = sender.send((place, unit, outcome));
                 });
             }
-            if self.stop.is_raised() && running == 0 {
-                return Err(failure.unwrap_or_else(|| self.stop.interruption()));
+            if self.shared.stop.is_raised() && running == 0 {
+                return Err(failure.unwrap_or_else(|| self.shared.stop.interruption()));
             }
             match slots.front_mut().map(Option::take) {
                 None if running == 0 => return Ok(()),
-                Some(Some((unit, outcome))) if !self.stop.is_raised() => {
+                Some(Some((unit, outcome))) if !self.shared.stop.is_raised() => {
                     slots.pop_front();
                     delivered += 1;
                     // Early, so that a bar can leave the screen before the last rows need it.
@@ -215,7 +208,7 @@ impl<'c> Batch<'c> {
     }
 
     fn restore<J: Job>(&self, job: &J, unit: &J::Unit, label: &str) -> Result<Option<J::Outcome>> {
-        let Some(store) = &self.checkpoint else { return Ok(None) };
+        let Some(store) = &self.shared.checkpoint else { return Ok(None) };
         store
             .outcomes(label)
             .process_results(|mut all| all.find_map(|saved| job.reuse(unit, saved)))
@@ -229,12 +222,12 @@ impl<'c> Batch<'c> {
         meter: &Meter,
     ) -> Result<J::Outcome> {
         self.poll()?;
-        let context = Context::new(self, meter, label, job.weight(unit));
+        let context = Context::new(&self.shared, meter, label, job.weight(unit));
         // A bug in one unit must not leave the dealer waiting for it all night.
         let outcome = catch_unwind(AssertUnwindSafe(|| job.run(unit, &context)))
             .unwrap_or_else(|_| Err(Error::Internal(label.to_owned())))?;
         context.reached(1.0);
-        if let Some(store) = self.checkpoint.as_ref().filter(|_| job.is_final(&outcome)) {
+        if let Some(store) = self.shared.checkpoint.as_ref().filter(|_| job.is_final(&outcome)) {
             store.record(label, &outcome)?;
             context.obsolete().iter().try_for_each(|label| store.discard(label))?;
         }
@@ -243,7 +236,7 @@ impl<'c> Batch<'c> {
 
     /// Keeps the first cause, unless a later one means that work was not saved after all.
     fn note_failure(&self, failure: &mut Option<Error>, error: Error) {
-        self.stop.raise();
+        self.shared.stop.raise();
         if failure.as_ref().is_none_or(|first| first.is_interruption() && !error.is_interruption())
         {
             *failure = Some(error);
@@ -251,8 +244,8 @@ impl<'c> Batch<'c> {
     }
 
     fn save_journal(&self, last_sync: &mut Instant) -> Result<()> {
-        let Some(store) = &self.checkpoint else { return Ok(()) };
-        if last_sync.elapsed() < self.control.checkpoint_every {
+        let Some(store) = &self.shared.checkpoint else { return Ok(()) };
+        if last_sync.elapsed() < self.shared.control.checkpoint_every {
             return store.journal().flush();
         }
         *last_sync = Instant::now();

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use crate::control::Control;
-use crate::error::Error;
+use crate::Error;
+use crate::base::control::Control;
 
-pub(super) struct Stop {
+pub(crate) struct Stop {
     flag: AtomicBool,
     /// The caller's flag, which is only read, so that a failure here cancels no other work.
     cancel: Arc<AtomicBool>,
@@ -16,7 +16,7 @@ pub(super) struct Stop {
 
 impl Stop {
     /// Starts the clock.
-    pub(super) fn new(control: &Control) -> Self {
+    pub(crate) fn new(control: &Control) -> Self {
         let deadline = control.time_limit.and_then(|limit| Instant::now().checked_add(limit));
         Self { flag: AtomicBool::new(false), cancel: control.cancel.clone(), deadline }
     }
@@ -31,6 +31,11 @@ impl Stop {
             self.raise();
         }
         self.flag.load(Relaxed)
+    }
+
+    /// An error if the work must stop.
+    pub(crate) fn poll(&self) -> crate::Result<()> {
+        if self.is_raised() { Err(self.interruption()) } else { Ok(()) }
     }
 
     pub(super) fn raise(&self) {

@@ -1,11 +1,10 @@
 //! Closures that want the batch's threads, progress and cancellation, and no checkpoint.
 
-use std::sync::{Mutex, PoisonError};
-
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 use super::{Batch, Context, Job};
-use crate::error::Result;
+use crate::Result;
 
 struct Tasks<'a, F, T> {
     title: &'a str,
@@ -32,7 +31,7 @@ impl<F: FnOnce(&Context) -> Result<T> + Send, T: Send> Job for Tasks<'_, F, T> {
     }
 
     fn run(&self, &task: &usize, context: &Context) -> Result<()> {
-        let (work, result) = &mut *self.slots[task].lock().unwrap_or_else(PoisonError::into_inner);
+        let (work, result) = &mut *self.slots[task].lock();
         *result = work.take().map(|work| work(context)).transpose()?;
         Ok(())
     }
@@ -49,7 +48,7 @@ impl Batch<'_> {
         let (weights, slots) = tasks.into_iter().map(slot).unzip();
         let tasks = Tasks { title, weights, slots };
         self.run(title, &tasks, |_, ()| Ok(()))?;
-        Ok(tasks.slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect())
+        Ok(tasks.slots.into_iter().filter_map(|slot| slot.into_inner().1).collect())
     }
 
     pub(crate) fn run_one<T: Send>(

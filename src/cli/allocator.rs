@@ -8,7 +8,7 @@ use std::env;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-use crate::memory::{self, MOST_ARENAS};
+use crate::base::memory::{self, MOST_ARENAS};
 
 /// With less memory than this, freed blocks of `RETURNED_BYTES` or more go back to the system.
 const SCARCE_BYTES: u64 = 2 << 30;

@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::input::{HintFlags, warned};
 use super::{Common, Ending};
-use crate::octal::{Game, Period};
-use crate::reports::{Change, Comparison, Difference, Format, Report, describe_solution};
+use crate::heap::{Game, Pattern};
+use crate::reports::census::{diff::newly_solved, status::describe_solution};
+use crate::reports::{Change, Comparison, Difference, Format, Report};
 use crate::table::{Kind, Listed, Output, Style, Word, Writer, kind, printable};
 use crate::{Error, Result};
 
@@ -60,15 +61,17 @@ impl Args {
         let output = common.output_sparing([&self.old, &self.new])?;
         // This thread is one of the pool's, so that no more run than were asked for.
         let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(crate::memory::most_threads(common.plain_control().threads.min(2)));
+            .num_threads(crate::base::memory::most_threads(common.plain_control().threads.min(2)));
         pool.use_current_thread().build_global().map_err(Error::invalid)?;
         let (old, new) = Report::read_pair(&self.old, &self.new, &self.hints.hints())?;
         let (old, new) = (warned(old), warned(new));
         let comparison = old.diff_under(&new, &common.plain_control())?;
         let written = match common.style_for(&output) {
             Style { format: Format::Table, .. } if !common.has_view() => {
-                let solved =
-                    old.as_census().and(new.as_census()).map(|_| old.solved_in(&new, &comparison));
+                let solved = old
+                    .as_census()
+                    .zip(new.as_census())
+                    .map(|(old, new)| newly_solved(old, new, &comparison));
                 write_summary(&comparison, solved.as_deref(), output)
             }
             style => write_rows(&comparison, output, &style).inspect(|()| {
@@ -92,7 +95,7 @@ impl Args {
 }
 
 fn write_rows(comparison: &Comparison, output: Output, style: &Style) -> Result<()> {
-    let mut writer = Writer::new(output, style)?;
+    let mut writer = Writer::new(DiffRow::SCHEMA, output, style)?;
     for difference in &comparison.differences {
         let [column, old, new] = difference.cells.unwrap_or_default().map(str::to_owned);
         let (change, key) = (Word::of(difference.change.name()), difference.key());
@@ -109,7 +112,7 @@ fn sections<'a, 'b>(comparison: &'a Comparison<'b>) -> impl Iterator<Item = &'a 
 /// only counted.
 fn write_summary(
     comparison: &Comparison,
-    solved: Option<&[(Game, Period)]>,
+    solved: Option<&[(Game, Pattern)]>,
     mut output: Output,
 ) -> Result<()> {
     let is_listed = |change| solved.is_none() || change == Change::Contradiction;

@@ -6,8 +6,9 @@ use std::time::Duration;
 use clap::Args;
 
 use super::{Common, destination, quantity};
-use crate::control::Shard;
-use crate::table::{Kind, Output, Writer};
+use crate::base::control::Shard;
+use crate::batch::Question;
+use crate::table::{Kind, Manifest, Output, Schema, Writer};
 use crate::{Control, Result};
 
 /// Flags of the commands that can run all night.
@@ -66,20 +67,24 @@ impl ShardedRun {
 
     /// The writer and the control of a long command.
     ///
-    /// `command` spells it canonically, bounds included, so that `merge` can tell whether shards
+    /// `arguments` are the rest of the command in a canonical form, so that `merge` can tell whether shards
     /// belong together.
     pub(super) fn start<K: Kind>(
         &self,
         common: &Common,
+        form: &'static Schema,
         output: Output,
-        command: &str,
+        (question, arguments): (Question, String),
     ) -> Result<(Writer<K>, Control)> {
         let control = self.control(common)?;
-        let Some(shard) = self.shard else { return Ok((common.writer_to(output)?, control)) };
+        let Some(shard) = self.shard else { return Ok((common.writer_in(form, output)?, control)) };
         if common.out.is_none() {
             common.say("note: `merge` takes only shards that were written with --out");
         }
         let style = common.style_for(&output);
-        Ok((Writer::for_shard(output, &style, shard, command)?, control))
+        Ok((
+            Writer::for_shard(form, output, &style, Manifest::new(shard, question, arguments))?,
+            control,
+        ))
     }
 }

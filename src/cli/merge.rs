@@ -57,20 +57,11 @@ impl Args {
             Some(file) => Some(read(file)?),
             None => old_table::read(output.replaced())?,
         };
-        let old_columns = old.as_ref().map(|old| old.columns().count());
         old.iter()
             .filter(|_| !replaced.is_empty())
             .try_for_each(|old| old_table::check(old, common, None, None))?;
         reports.splice(0..0, old);
         let best = warned(Report::best_under(&reports, &common.plain_control())?);
-        if Some(best.columns().count()) < old_columns {
-            old_table::check(
-                &reports[0],
-                common,
-                None,
-                Some("a census of `heap` lacks some of its columns"),
-            )?;
-        }
         common.write(&best, output)?;
         common.say(format_args!("kept the deepest rows of {} codes", best.rows().len()));
         Ok(())

@@ -4,6 +4,7 @@
 mod allocator;
 mod destination;
 mod diff;
+mod engine;
 mod extension;
 mod heap;
 mod input;
@@ -11,7 +12,6 @@ mod long_run;
 mod manual;
 mod merge;
 mod nim;
-mod octal;
 mod old_table;
 mod options;
 mod plot;
@@ -19,10 +19,8 @@ mod progress;
 mod pure;
 mod quantity;
 mod reproduce;
-mod rows;
 mod show;
 mod signals;
-mod solution;
 mod status;
 mod stop;
 mod style;
@@ -72,9 +70,9 @@ enum Command {
     #[command(subcommand)]
     Pure(pure::Command),
     #[command(subcommand)]
-    Octal(octal::Command),
+    Octal(heap::Octal),
     #[command(subcommand)]
-    Heap(heap::Command),
+    Heap(heap::Heap),
     #[command(subcommand)]
     Nim(nim::Command),
     Status(status::Args),
@@ -105,7 +103,7 @@ impl Command {
         match self {
             Self::Pure(command) => command.run(common),
             Self::Octal(command) => command.run(common),
-            Self::Heap(command) => command.run(common).map(|()| Ending::Done),
+            Self::Heap(command) => command.run(common),
             Self::Nim(command) => command.run(common).map(|()| Ending::Done),
             Self::Status(args) => args.run(common).map(|()| Ending::Done),
             Self::Show(args) => args.run(common).map(|()| Ending::Done),
@@ -133,7 +131,7 @@ pub fn main() -> ExitCode {
         }
         Err(error) => return fail(&Error::Invalid(one_line(&error))).into(),
     };
-    common.memory.into_iter().for_each(crate::memory::limit_process);
+    common.memory.into_iter().for_each(crate::base::memory::limit_process);
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     allocator::restart_if_memory_is_scarce();
     let status = match command.run(&common) {

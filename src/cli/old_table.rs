@@ -3,20 +3,14 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use hashbrown::HashMap;
-
 use super::{Common, extension};
-use crate::claims::Given;
-use crate::control::Shard;
-use crate::kinds::Census;
-use crate::octal::Entry;
+use crate::base::control::Shard;
 use crate::reports::{Format, Report};
-use crate::table::{Cell, Writer};
 use crate::{Error, Result};
 
 /// The report in a file, if it has every column of its kind. Any other file is not one of ours to keep.
 pub(super) fn read_report(file: &Path) -> Result<Option<Report>> {
-    let is_whole = |report: &Report| report.table.require(0..report.columns().count()).is_ok();
+    let is_whole = |report: &Report| report.table.require_all_columns().is_ok();
     match Report::read_shard(file) {
         Err(error @ Error::OutOfMemory(_)) => Err(error),
         report => Ok(report.ok().filter(is_whole)),
@@ -25,7 +19,7 @@ pub(super) fn read_report(file: &Path) -> Result<Option<Report>> {
 
 /// The same, if it is a census or a hunt.
 pub(super) fn read(file: Option<&Path>) -> Result<Option<Report>> {
-    Ok(file.map(read_report).transpose()?.flatten().filter(Report::is_census))
+    Ok(file.map(read_report).transpose()?.flatten().filter(|report| report.as_census().is_some()))
 }
 
 /// Makes other runs wait, while a file is read, added to and replaced. It is the folder that is locked,
@@ -74,35 +68,4 @@ pub(super) fn check(
         "--out would replace the input {}, and {obstacle}",
         old.table.name()
     )))
-}
-
-/// Writes each old row, or the entry that knows at least as much, and then the entries of new games. An
-/// old row that was `given` and found false gives way to any entry.
-pub(super) fn write_among(
-    writer: &mut Writer<Census>,
-    old: &Report,
-    given: &Given,
-    entries: Vec<Entry>,
-) -> Result<()> {
-    let rows = old.as_census().into_iter().flat_map(|rows| rows.iter());
-    let places: HashMap<_, _> = entries.iter().map(|entry| entry.game.spelt()).zip(0..).collect();
-    let mut is_new = vec![true; entries.len()];
-    for (row, claim) in rows.zip(old.claims()?) {
-        let Some(&place) = row.text(Census::code).and_then(|code| places.get(code)) else {
-            writer.copy(row)?;
-            continue;
-        };
-        let entry: &Entry = &entries[place];
-        let is_better = entry.period.is_some()
-            || given.has_refuted(&claim)
-            || !Census::is_periodic(row) && row.get(Census::max_heap) <= Some(entry.max_heap);
-        // A game that was listed twice gets its entry once.
-        match (is_better, std::mem::take(&mut is_new[place])) {
-            (true, true) => writer.row(&entry.clone().into())?,
-            (true, false) if !Census::is_periodic(row) => {}
-            _ => writer.copy(row)?,
-        }
-    }
-    let mut added = entries.into_iter().zip(is_new).filter(|&(_, is_new)| is_new);
-    added.try_for_each(|(entry, _)| writer.row(&entry.into()))
 }

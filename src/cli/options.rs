@@ -9,7 +9,7 @@ use clap::Args;
 use super::style::{self, ViewFlags};
 use super::{destination, extension, progress, signals, tell};
 use crate::reports::{Format, Report};
-use crate::table::{Kind, Output, Style, View, Writer};
+use crate::table::{Kind, Output, Schema, Style, View, Writer};
 use crate::{Control, Error, Result};
 
 /// Flags that every command takes.
@@ -88,8 +88,16 @@ impl Common {
     }
 
     pub(super) fn writer_to<K: Kind>(&self, output: Output) -> Result<Writer<K>> {
+        self.writer_in(K::FORMS[0], output)
+    }
+
+    pub(super) fn writer_in<K: Kind>(
+        &self,
+        form: &'static Schema,
+        output: Output,
+    ) -> Result<Writer<K>> {
         let style = self.style_for(&output);
-        Writer::new(output, &style)
+        Writer::new(form, output, &style)
     }
 
     /// Writes a report that is in memory.

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::engine::EngineFlags;
 use super::input::{HintFlags, warned};
-use super::octal::EngineFlags;
 use super::{Common, destination, extension};
 use crate::heap::Game;
 use crate::reports::{self, Report};
@@ -63,12 +63,9 @@ impl Args {
             Some(max_heap) => {
                 let (game, heaps) = (game?, self.min_heap..=max_heap);
                 let control = self.engine.apply(common.control()?);
-                match game.as_octal() {
-                    _ if !self.histogram => reports::plot_values(&game, heaps, &control)?,
-                    Some(game) => reports::plot_histogram(game, heaps, &control)?,
-                    None => {
-                        return Err(Error::invalid("--histogram takes only the games of `octal`"));
-                    }
+                match self.histogram {
+                    true => reports::plot_histogram(&game, heaps, &control)?,
+                    false => reports::plot_values(&game, heaps, &control)?,
                 }
             }
             None if game.is_ok() && !self.source.exists() => {

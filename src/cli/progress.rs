@@ -1,7 +1,7 @@
 //! Shows progress on stderr: a bar on a terminal, and otherwise a line a minute.
 
+use parking_lot::{Mutex, MutexGuard};
 use std::io::{IsTerminal, stderr};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
@@ -25,7 +25,7 @@ struct Screen {
 fn screen() -> MutexGuard<'static, Screen> {
     static SCREEN: Mutex<Screen> =
         Mutex::new(Screen { bar: None, last_line: Duration::ZERO, reached: None });
-    SCREEN.lock().unwrap_or_else(PoisonError::into_inner)
+    SCREEN.lock()
 }
 
 pub(super) fn show(progress: &Progress) {

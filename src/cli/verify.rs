@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::input::{HintFlags, warned};
 use super::long_run::ShardedRun;
 use super::{Common, Ending, destination, tell};
-use crate::reports::{Audit, Report};
+use crate::reports::{Report, Verification};
 use crate::verify::NO_BUDGET;
 use crate::{Error, Result, number};
 
@@ -24,7 +24,7 @@ Examples:
   mexhunt verify census.csv --budget 20G
   mexhunt verify counts.csv --strict --checkpoint checked --time-limit 8h
   mexhunt verify b002188.txt --game grundy",
-    mut_arg("shard", |arg| arg.help("Check only part I of N, counted from 0")),
+    mut_arg("shard", |arg| arg.help("TestResult only part I of N, counted from 0")),
 )]
 pub(super) struct Args {
     /// A report, a table with a report's key columns and some of the others, or pasted values
@@ -59,27 +59,30 @@ impl Args {
         let report = warned(Report::read(&self.file, &self.hints.hints())?);
         let budget = self.budget.unwrap_or(if self.strict { NO_BUDGET } else { BUDGET });
         let control = self.long.control(common)?;
-        let audit = report.audit(
+        let verification = report.verification(
             budget,
             (self.complete || self.sample).then_some(self.complete),
             &control,
         )?;
         // The verdict stands even if nobody reads to the end.
-        match output.put(audit.to_string()).and_then(|()| output.commit()) {
+        match output.put(verification.to_string()).and_then(|()| output.commit()) {
             Ok(()) | Err(Error::ClosedPipe) => {}
             Err(error) => return Err(error),
         }
-        match audit.stop.clone() {
-            _ if audit.found_fault() => {
-                if !audit.missing_rows.is_empty() {
+        match verification.stop.clone() {
+            _ if verification.found_fault() => {
+                if !verification.missing_rows.is_empty() {
                     common.say("if the file is only a selection of the periods, give --sample");
                 }
                 Ok(Ending::Differs)
             }
             Some(stop) => Err(stop),
-            None if audit.confirms_all() => Ok(Ending::Done),
+            None if verification.confirms_all() => Ok(Ending::Done),
             None => {
-                tell(format_args!("not every claim is confirmed: {}", remedy(&audit, &report)));
+                tell(format_args!(
+                    "not every claim is confirmed: {}",
+                    remedy(&verification, &report)
+                ));
                 Ok(Ending::Stopped)
             }
         }
@@ -87,15 +90,18 @@ impl Args {
 }
 
 /// What would settle the rest of a report in which nothing was found false.
-fn remedy(audit: &Audit, report: &Report) -> String {
+fn remedy(verification: &Verification, report: &Report) -> String {
     if report.rows().len() == 0 {
         "the file has no rows".to_owned()
-    } else if audit.lacked_steps {
+    } else if verification.lacked_steps {
         format!("to finish, run `{}`", command_without_budget())
-    } else if audit.lacked_memory {
+    } else if verification.lacked_memory {
         "the rest needs a larger --memory, or a larger machine".to_owned()
-    } else if audit.partly_confirmed + audit.unchecked == 0 && !audit.unknown_columns.is_empty() {
-        let columns = audit.unknown_columns.iter().map(|name| format!("`{name}`")).join(", ");
+    } else if verification.partly_confirmed + verification.unchecked == 0
+        && !verification.unknown_columns.is_empty()
+    {
+        let columns =
+            verification.unknown_columns.iter().map(|name| format!("`{name}`")).join(", ");
         format!("what {columns} says is not known; rename it `note` if it claims nothing")
     } else {
         "the rest is past the checker's limits, or its rows say too little to be tested".to_owned()

@@ -1,46 +1,36 @@
-//! Take-and-break games beyond octal codes: hexadecimal and longer digits, repeating tails,
-//! subtraction sets and all-but sets.
+//! Games that are played on heaps: octal, hexadecimal and longer codes, subtraction sets, and games that split.
 //!
-//! Parse a [`Game`]. Then a [`Census`] looks for its [`Pattern`] and tries to prove it,
-//! [`stream_values`] gives its values, and [`play`] the winning moves in a sum of games.
-//! `docs/heap-games.md` has the notation and the theorems.
+//! Parse a [`Game`], then ask its [`Solution`] for values, the pattern, or winning moves. For more values
+//! than fit in memory there is [`stream_values`], for many games a [`Census`] or a [`Hunt`], for a sum of
+//! different games a [`Sum`], and for counts [`histogram`] and [`Stats`].
 //!
 //! ```
 //! use mexhunt::Control;
 //! use mexhunt::heap::{Census, Pattern, Status};
 //!
-//! let findings = Census::of_games(["lasker".parse()?], 1000).run(&Control::default())?;
+//! let findings = Census::of_games(["lasker".parse()?], 1000)?.run(&Control::default())?;
 //! let lasker = findings.entries().next().unwrap();
-//! assert_eq!(lasker.status, Status::Arithmetic);
-//! assert_eq!(lasker.pattern, Some(Pattern { period: 4, saltus: 4, preperiod: 1 }));
+//! assert_eq!(lasker.status(), Status::Arithmetic);
+//! assert_eq!(lasker.period, Some(Pattern { period: 4, saltus: 4, preperiod: 1 }));
 //! # Ok::<(), mexhunt::Error>(())
 //! ```
 
-mod automaton;
-mod census;
-#[cfg(test)]
-mod definition;
-mod engine;
-mod finding;
-mod game;
-mod moves;
-mod nimbers;
-mod pattern;
-mod play;
-mod sequence;
-mod shapes;
-mod spelling;
-mod stream;
-mod sums;
-#[cfg(test)]
-mod tests;
-mod window;
+pub(crate) mod census;
+pub(crate) mod claims;
+mod entry;
+mod groups;
+pub(crate) mod grundy;
+mod hunt;
+pub(crate) mod statistics;
+mod sum;
 
-#[cfg(feature = "reports")]
-pub(crate) use census::Held;
-pub use census::{Census, Entry, Findings};
-pub use finding::Status;
-pub use game::Game;
-pub use pattern::Pattern;
-pub use play::{Move, Play, play};
-pub use stream::stream_values;
+pub use crate::rules::{Game, Notation, Pattern, Status};
+pub use census::{Census, Findings};
+pub use entry::{Entry, HuntRow};
+/// For the benchmarks only: not part of the stable interface.
+#[doc(hidden)]
+pub use grundy::octal::kernel;
+pub use grundy::{Occurrences, Rarity, Solution, stream_solution, stream_values};
+pub use hunt::{Hunt, HuntResults};
+pub use statistics::{Statistics, Stats, histogram};
+pub use sum::{Move, Sum};

@@ -10,7 +10,7 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use super::row::Row;
 use super::{Alliance, Error, memory};
-use crate::cycle::lcm;
+use crate::base::cycle::lcm;
 
 /// The values that one question may compute and keep, at four bytes each.
 pub(super) const BUDGET: u64 = 1 << 26;

@@ -22,7 +22,7 @@ static UNCHECKED: AtomicU64 = AtomicU64::new(BETWEEN_CHECKS);
 pub(crate) fn require(count: usize, bytes_each: usize) -> Result<(), Error> {
     let bytes = (count as u64).saturating_mul(bytes_each as u64);
     if UNCHECKED.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_err() {
-        if crate::memory::available() < bytes.saturating_add(BETWEEN_CHECKS + MARGIN) {
+        if crate::base::memory::available() < bytes.saturating_add(BETWEEN_CHECKS + MARGIN) {
             return Err(Error::OutOfMemory);
         }
         UNCHECKED.store(BETWEEN_CHECKS, Relaxed);

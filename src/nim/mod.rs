@@ -29,14 +29,14 @@ mod error;
 mod evaluator;
 mod formula;
 mod grid;
-#[cfg(feature = "reports")]
-mod held;
 mod lattice;
 pub(crate) mod memory;
 mod play;
 mod positions;
 mod row;
 mod rules;
+#[cfg(feature = "reports")]
+mod saved;
 mod solution;
 mod solver;
 mod subtraction;
@@ -46,10 +46,10 @@ pub use alliance::Alliance;
 pub use analysis::Analysis;
 pub use error::Error;
 pub use grid::{Cell, Grid, Theorem};
-#[cfg(feature = "reports")]
-pub(crate) use held::{count_held, for_each_held};
 pub use play::Play;
 pub use rules::{Game, Move, Position, Rules};
+#[cfg(feature = "reports")]
+pub(crate) use saved::{count_saved, for_each_saved};
 pub use solution::{Solution, State};
 pub use subtraction::{Sequence, Subtraction};
 pub use table::{Entry, Table};

@@ -54,7 +54,8 @@ impl Row {
     }
 
     pub(super) fn value(&self, passes: u64, mover: u64) -> u64 {
-        let column = crate::cycle::fold(passes, self.preperiod as u64, self.period as u64) as usize;
+        let column =
+            crate::base::cycle::fold(passes, self.preperiod as u64, self.period as u64) as usize;
         self.values[column * self.seats + mover as usize % self.seats].into()
     }
 }

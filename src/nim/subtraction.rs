@@ -9,7 +9,7 @@ use super::algebra::{Algebra, BUDGET, RowId};
 use super::error::{Error, within};
 use super::row::Row;
 use super::{Alliance, memory};
-use crate::cycle::borders;
+use crate::base::cycle::borders;
 
 const MAX_MEMBER: u64 = 1_000_000;
 const MAX_HEAPS: usize = 1 << 22;

@@ -133,7 +133,7 @@ impl Table {
         control: &Control,
         mut visit: impl FnMut(Entry) -> crate::Result<()>,
     ) -> crate::Result<()> {
-        Batch::sharded(control, &self.question())?.run(
+        Batch::sharded(control, self.question())?.run(
             "nim table",
             &Blocks(self),
             |block, values| {
@@ -148,13 +148,15 @@ impl Table {
         )
     }
 
-    /// The command, without the piles, players and passes, which each unit's label gives.
-    pub(crate) fn question(&self) -> String {
+    pub(crate) fn question(&self) -> crate::batch::Question {
         let Rules { game, alliance } = &self.games[0].0;
-        format!(
-            "nim table --game {game} --alliance '{alliance}' --first-player {} --max-pile {}",
-            self.first_player, self.extent.max_pile
-        )
+        let (game, alliance) = (game.to_string(), alliance.to_string());
+        crate::batch::Question::NimTable {
+            game,
+            alliance,
+            first_player: self.first_player,
+            max_pile: self.extent.max_pile,
+        }
     }
 
     /// `rules` holds one game, with ascending numbers of players, and is not empty.

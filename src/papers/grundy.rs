@@ -2,10 +2,11 @@
 
 use super::stored::GRUNDY;
 use super::{Claim, Topic, Yield, table};
+use crate::Result;
 use crate::batch::Context;
-use crate::error::Result;
-use crate::kinds::{OctalValues, Stats};
-use crate::octal::{Game, Space, Tuning, stream_within};
+use crate::heap::Game;
+use crate::heap::grundy::octal::{Space, stream_within};
+use crate::reports::{tallies::Stats, values::Values};
 use crate::table::Row;
 
 pub(super) static START: Topic = Topic {
@@ -28,9 +29,8 @@ pub(super) static LONG: Topic = Topic {
 fn rare_heaps(context: &Context, max_heap: u64) -> Result<Vec<(u64, u16)>> {
     let (game, space) = ("grundy".parse()?, Space { mask: !1, phase: None });
     // Late rare heaps are expected, and with every value kept they need no second start.
-    let tuning = Tuning::default().keeping_all();
     let mut rare = Vec::new();
-    stream_within(context, tuning, &game, 1..=max_heap, |first, values| {
+    stream_within(context, true, &game, 1..=max_heap, |first, values| {
         let heaps = (first..).zip(values.iter().copied());
         rare.extend(heaps.filter(|&(heap, value)| space.is_rare(value, heap)));
         Ok(())
@@ -88,7 +88,7 @@ fn long(context: &Context) -> Result<Yield> {
         .stored(&GRUNDY),
     ];
     let game: Game = "grundy".parse()?;
-    let rows = late.iter().map(|&(heap, value)| OctalValues {
+    let rows = late.iter().map(|&(heap, value)| Values {
         code: game.clone().into(),
         heap,
         value: value.into(),

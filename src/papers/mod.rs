@@ -26,9 +26,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use crate::base::atomic_file::replace_file;
 use crate::batch::{Batch, Context};
-use crate::draft::replace_file;
-use crate::kinds::Claims;
+use crate::reports::papers::Claims;
 use crate::reports::{Change, Format, Report};
 use crate::table::{self, Output, Style, View, Word};
 use crate::{Control, Error, Result};

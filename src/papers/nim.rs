@@ -3,12 +3,12 @@
 use itertools::iproduct;
 
 use super::{Claim, Topic, Yield, table};
+use crate::Result;
 use crate::batch::Context;
-use crate::error::Result;
-use crate::kinds::NimGrid;
 use crate::nim::{Grid, State};
 use crate::plot;
 use crate::reports::Report;
+use crate::reports::nim::NimGrid;
 
 pub(super) static THEOREMS: Topic = Topic {
     cost: 0.5,
@@ -32,7 +32,8 @@ fn cells(shapes: impl Iterator<Item = (u64, u64)>) -> Result<Report> {
     for (piles, players) in shapes {
         let grid = grid(piles, players)?;
         rows.extend(
-            (0..players).map(|passes| NimGrid::new(piles, players, passes, grid.cell(passes))),
+            (0..players)
+                .map(|passes| NimGrid::new(&grid.solution, piles, passes, grid.cell(passes))),
         );
     }
     Ok(table(rows))

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::splitting::solve;
 use super::stored::OCTAL_106;
 use super::{Claim, Topic, Yield, table};
+use crate::Result;
 use crate::batch::Context;
-use crate::error::Result;
-use crate::kinds::Census;
-use crate::octal::{Entry, Period};
+use crate::heap::{Entry, Pattern};
+use crate::reports::census::Census;
 use crate::table::Cell;
 
 pub(super) static LIST: Topic = Topic {
@@ -36,7 +36,7 @@ const DEEP_HEAP: u64 = 500_000_000;
 fn list(context: &Context) -> Result<Yield> {
     let found: Vec<_> = UNSOLVED
         .split(' ')
-        .map(|code| Result::Ok(Entry::compute(context, &code.parse()?, LIST_HEAP)??))
+        .map(|code| Entry::compute(context, &code.parse()?, LIST_HEAP))
         .try_collect()?;
     let open = found.iter().filter(|entry| entry.period.is_none()).count();
     let claims = vec![
@@ -58,22 +58,23 @@ fn list(context: &Context) -> Result<Yield> {
 }
 
 fn solved_since(context: &Context) -> Result<Yield> {
-    let spell = |Period { period, preperiod }| format!("period {period} from heap {preperiod}");
+    let spell =
+        |Pattern { period, preperiod, .. }| format!("period {period} from heap {preperiod}");
     let (mut claims, mut rows) = (Vec::new(), Vec::new());
     // The expected solutions are those of Achim Flammenkamp's tables.
-    let claim = |found: Option<Period>, period, preperiod| {
+    let claim = |found: Option<Pattern>, period, preperiod| {
         Claim::compare("open", found.map_or_else(|| "open".to_owned(), spell))
-            .superseded(spell(Period { period, preperiod }))
+            .superseded(spell(Pattern::ordinary(period, preperiod)))
     };
     let source = "as in Flammenkamp's tables";
     for (code, period, preperiod) in
         [("0.104", 11_770_282, 197_769_598), ("0.454", 60_620_715, 160_949_019)]
     {
-        let entry = Entry::compute(context, &code.parse()?, DEEP_HEAP)??;
+        let entry = Entry::compute(context, &code.parse()?, DEEP_HEAP)?;
         claims.push(claim(entry.period, period, preperiod).note(source));
         rows.push(Census::from(entry));
     }
-    let stored = OCTAL_106.read(|row| Ok(Census::claimed_period(row)))?;
+    let stored = OCTAL_106.read(|row| Ok(Census::claimed_pattern(row)))?;
     claims.push(claim(stored, 328_226_140_474, 465_384_263_797).note(source).stored(&OCTAL_106));
     Ok(Yield { claims, tables: vec![table(rows)], ..Yield::default() })
 }

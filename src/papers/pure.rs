@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::{Claim, Topic, Yield, table};
+use crate::Result;
 use crate::batch::Context;
-use crate::error::Result;
-use crate::kinds::{PureCount, PureList};
 use crate::plot;
 use crate::pure::{self, Counts, Family, Question, Search};
+use crate::reports::pure::{PureCount, PureList};
 use crate::table::spaced;
 
 pub(super) static PERIODS: Topic = Topic {

@@ -5,9 +5,9 @@ use std::iter::repeat_n;
 use itertools::{Itertools, chain};
 
 use super::{Claim, Topic, Yield};
+use crate::Result;
 use crate::batch::Context;
-use crate::error::Result;
-use crate::octal::{Period, Solution};
+use crate::heap::{Pattern, Solution};
 use crate::table::spaced;
 
 pub(super) static SHE_LOVES_ME: Topic = Topic {
@@ -27,7 +27,7 @@ pub(super) static UNSPLITTABLE: Topic = Topic {
 };
 
 pub(super) fn solve(game: &str, max_heap: u64) -> Result<Solution> {
-    Ok(Solution::new(&game.parse()?, max_heap)?)
+    Solution::new(&game.parse()?, max_heap)
 }
 
 fn she_loves_me(_: &Context) -> Result<Yield> {
@@ -59,16 +59,18 @@ fn she_loves_me(_: &Context) -> Result<Yield> {
 }
 
 /// The values before the cycle, from heap 1, and one cycle, when heaps 1 to `n` may not be split.
-fn shape(n: u32) -> Result<[Vec<u32>; 2]> {
+fn shape(n: u64) -> Result<[Vec<u64>; 2]> {
     let solution = solve(&format!("couples:{n}"), 10_000)?;
-    let Some(Period { period, preperiod }) = solution.period() else { return Ok([vec![], vec![]]) };
+    let Some(Pattern { period, preperiod, .. }) = solution.period() else {
+        return Ok([vec![], vec![]]);
+    };
     let start = preperiod.max(1);
     Ok([1..start, start..start + period]
         .map(|heaps| heaps.filter_map(|heap| solution.value(heap)).collect()))
 }
 
 /// Values with their runs shortened: `0x4 1..5`.
-fn runs(values: impl IntoIterator<Item = u32>) -> String {
+fn runs(values: impl IntoIterator<Item = u64>) -> String {
     let stretches =
         values.into_iter().map(|value| (value, value, 1)).coalesce(|a, b| match (a, b.0) {
             ((0, _, count), 0) => Ok((0, 0, count + 1)),
@@ -82,14 +84,14 @@ fn runs(values: impl IntoIterator<Item = u32>) -> String {
 }
 
 fn unsplittable(_: &Context) -> Result<Yield> {
-    let for_each = |sizes: &[u32], text: &dyn Fn(u32) -> Result<String>| {
+    let for_each = |sizes: &[u64], text: &dyn Fn(u64) -> Result<String>| {
         sizes
             .iter()
             .map(|&n| Ok(format!("n={n}: {}", text(n)?)))
             .process_results(|mut all| all.join("; ")) as Result<String>
     };
-    let zeros = |count: u32| repeat_n(0, count as usize);
-    let whole = |[before, cycle]: [Vec<u32>; 2]| {
+    let zeros = |count: u64| repeat_n(0, count as usize);
+    let whole = |[before, cycle]: [Vec<u64>; 2]| {
         format!("{} ({})", runs(before), runs(cycle)).trim().to_owned()
     };
     let (odd, powers) = ([1, 3, 5, 7, 9], [4, 12, 28]);

@@ -1,8 +1,8 @@
 //! Runs that take hours. Their reports are stored, and are compared without being repeated.
 
-use crate::error::{Error, Result};
 use crate::table::read::{Sheet, Text};
 use crate::table::{Kind, Row, Table};
+use crate::{Error, Result};
 
 pub(crate) const NOT_REPEATED: &str = "compared a stored run and did not repeat it";
 
@@ -32,8 +32,8 @@ impl Run {
     pub(super) fn read<K: Kind, T>(&self, read: impl FnOnce(Row<K>) -> Result<T>) -> Result<T> {
         let damaged = || Error::Invalid(format!("the stored run {} has no row", self.file));
         let text = Text::decode(self.file.to_owned(), self.report)?;
-        let sheet = Sheet::with_header(text, &[K::SCHEMA]).map_err(|_| damaged())?;
-        let table = Table::read(&sheet, K::SCHEMA, &[])?;
+        let sheet = Sheet::with_header(text, &[K::FORMS[0]]).map_err(|_| damaged())?;
+        let table = Table::read(&sheet, K::FORMS[0], &[])?;
         read(table.typed().iter().next().ok_or_else(damaged)?)
     }
 }

@@ -1,8 +1,8 @@
 //! One computation, and the names of all that comes from it.
 
 use super::{Claim, couples, grundy, nim, octal, pure, splitting};
+use crate::Result;
 use crate::batch::Context;
-use crate::error::Result;
 use crate::reports::Report;
 use crate::table::Kind;
 
@@ -42,7 +42,7 @@ pub(super) struct Yield {
 }
 
 pub(super) fn table<K: Kind>(rows: impl IntoIterator<Item = K>) -> Report {
-    Report::of("the computed table", rows)
+    Report::of("the computed table", K::FORMS[0], rows)
 }
 
 impl Topic {

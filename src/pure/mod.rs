@@ -15,7 +15,7 @@
 //! # Ok::<(), pure::Error>(())
 //! ```
 //!
-//! A [`Survey`] runs a long search on all cores, with progress and a checkpoint. For a scheduler of
+//! A [`Enumeration`] runs a long search on all cores, with progress and a checkpoint. For a scheduler of
 //! your own, a search is cut into [`Units`], which can run in any order:
 //!
 //! ```
@@ -35,14 +35,14 @@ mod brute_force;
 mod cnf;
 mod counts;
 mod definition;
+mod enumeration;
 mod family;
-#[cfg(feature = "reports")]
-mod held;
 mod question;
 mod relabelling;
 mod sample;
+#[cfg(feature = "reports")]
+mod saved;
 mod search;
-mod survey;
 mod symmetry;
 mod unit;
 
@@ -50,13 +50,13 @@ pub use brute_force::brute_force;
 pub use cnf::Cnf;
 pub use counts::Counts;
 pub use definition::{conjecture_holds, first_failure, is_primitive, is_pure_period, mex, options};
+pub use enumeration::Enumeration;
 #[cfg(feature = "cli")]
 pub(crate) use family::sequence;
 pub use family::{Decision, Family};
-#[cfg(feature = "reports")]
-pub(crate) use held::HeldLength;
 pub use question::{Error, MAX_LENGTH, Question, periods};
+#[cfg(feature = "reports")]
+pub(crate) use saved::SavedLength;
 pub use search::{Search, Stopped, Technique};
-pub use survey::Survey;
 pub use symmetry::orbit;
 pub use unit::{Unit, Units};

@@ -52,11 +52,6 @@ impl Question {
 
     /// The question cut into independent pieces, which share out its orbits.
     pub fn units(self) -> Units {
-        Units::new(self, false)
-    }
-
-    /// Other pieces, in which all the large peaks are one. They are far less work in all.
-    pub(crate) fn pooled_units(self) -> Units {
         Units::new(self, true)
     }
 
@@ -64,7 +59,7 @@ impl Question {
     pub fn periods(self, search: Search) -> Vec<Vec<u64>> {
         let never = AtomicBool::new(false);
         let mut periods = Vec::new();
-        for unit in self.pooled_units().iter() {
+        for unit in self.units().iter() {
             let outcome = search.run(&unit, &never, |orbit| periods.extend_from_slice(orbit));
             outcome.expect("nothing raises the flag");
         }

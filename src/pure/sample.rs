@@ -5,18 +5,18 @@
 //! others with its peak and anchor have had theirs. Those blocks share the work equally. In the end
 //! every unit is finished, so a length that runs out has no other periods.
 
+use parking_lot::{Mutex, MutexGuard};
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashSet;
 
 use super::unit::Peak;
 use super::{Search, Unit, Units};
 use crate::Result;
+use crate::base::cycle::gcd;
 use crate::batch::{Batch, Context, Job};
-use crate::cycle::gcd;
 
 /// The budget of a unit's first try. Each poll of the search counts one, and so does each orbit.
 pub(super) const FIRST_BUDGET: u64 = 64;
@@ -104,7 +104,7 @@ impl<'a> Sample<'a> {
     }
 
     fn shared(&self) -> MutexGuard<'_, Shared<'a>> {
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+        self.shared.lock()
     }
 
     /// The work that a try took, and whether it finished the unit.

@@ -1,7 +1,7 @@
 //! The multipliers j -> u·j, for u coprime to the length. They map periods to periods, because they
 //! map the splits of j onto the splits of u·j.
 
-use crate::cycle::gcd;
+use crate::base::cycle::gcd;
 
 /// The u in 1 … length that are coprime to the length.
 pub(super) fn multipliers(length: usize) -> impl Iterator<Item = usize> {

@@ -1,18 +1,19 @@
 //! Opens a file as the kind of report that it is, or that a command needs it to be.
 
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::Report;
-use super::registry::SCHEMAS;
+use super::census::Census;
+use super::registry::{FORMS, Operations};
+use super::report::{Report, other_kinds};
+use super::tallies::Histogram;
+use super::values::Values;
 use crate::heap::Game;
-use crate::kinds::{
-    Census, HeapCensus, Histogram, Hunt, NimSubtraction, OctalValues, VariantGrid, VariantSolve,
-};
+use crate::heap::grundy::check_heaps;
 use crate::table::read::{Sheet, Text};
-use crate::table::{Cell, Field, Kind, Schema, Table};
+use crate::table::{Cell, Field, Kind, Manifest, Schema, Table};
 use crate::{Error, Result};
 
 /// What a file may not say for itself.
@@ -27,8 +28,8 @@ pub struct Hints {
 
 impl Hints {
     /// The game of a file that has no column `code`, such as a b-file.
-    pub fn game(self, game: impl Into<Game>) -> Self {
-        Self { game: Some(game.into()), ..self }
+    pub fn game(self, game: Game) -> Self {
+        Self { game: Some(game), ..self }
     }
 
     /// The heap of the first value in a bare list, or in an entry of the OEIS. Without it, a list is taken
@@ -53,7 +54,7 @@ impl Hints {
         let mut cells =
             self.game.iter().map(|game| (Census::code.name(), game.spelt())).collect_vec();
         let Some(heaps) = &self.heaps else { return Ok(cells) };
-        crate::octal::check_heaps(heaps)?;
+        check_heaps(heaps)?;
         let [min_heap, max_heap] = [Histogram::min_heap, Histogram::max_heap].map(Field::name);
         if !schema.columns.iter().any(|column| column.name == min_heap) {
             return Err(Error::Invalid(format!(
@@ -79,7 +80,7 @@ impl Opened {
         let names = hints.header.iter().map(|name| name.trim()).collect_vec();
         Self::with(path, |text| match names.as_slice() {
             [] => {
-                let names = [OctalValues::heap.name(), OctalValues::value.name()];
+                let names = [Values::heap.name(), Values::value.name()];
                 Sheet::of_sequence(text, names, hints.first_heap)
             }
             names => Sheet::of_columns(text, names, hints.first_heap),
@@ -91,31 +92,16 @@ impl Opened {
         path: &Path,
         headless: impl FnOnce(Text) -> Result<(Sheet, Option<String>)>,
     ) -> Result<Self> {
-        let found = Sheet::with_header(Text::read(path)?, SCHEMAS);
+        let found = Sheet::with_header(Text::read(path)?, &FORMS);
         let has_header = found.is_ok();
         let (sheet, note) = found.map_or_else(headless, |sheet| Ok((sheet, None)))?;
-        sheet.refuse_misspelling(
-            SCHEMAS,
-            &[Hunt::SCHEMA, VariantGrid::SCHEMA, VariantSolve::SCHEMA],
-        )?;
+        sheet.refuse_misspelling(&FORMS)?;
         Ok(Self { sheet, note, has_header })
     }
 
-    /// The kinds that it may be, the likeliest first.
+    /// The forms that it may have, the likeliest first.
     fn kinds(&self) -> Result<Vec<&'static Schema>> {
-        // The columns that name the rules of Nim would make a grid pass for a table of positions.
-        let has = |header| self.sheet.has(header);
-        match has("players")
-            && has("values")
-            && ["game", "alliance", "first_player"].into_iter().any(has)
-        {
-            true => self.sheet.kinds(&[
-                VariantGrid::SCHEMA,
-                VariantSolve::SCHEMA,
-                NimSubtraction::SCHEMA,
-            ]),
-            false => self.sheet.kinds(SCHEMAS),
-        }
+        self.sheet.kinds(&FORMS)
     }
 
     /// Refuses one shard of a job, which would pass for the whole.
@@ -125,9 +111,6 @@ impl Opened {
     }
 
     fn read_even_a_shard(self, schema: &'static Schema, hints: &Hints) -> Result<Report> {
-        // With any column missing, a hunt's `game` could be a typed table's word for its codes.
-        let is_hunt = schema == Census::SCHEMA && self.sheet.has_all(Hunt::SCHEMA);
-        let schema = if is_hunt { Hunt::SCHEMA } else { schema };
         let name = self.sheet.name();
         let table = Table::read(&self.sheet, schema, &hints.cells(name, schema)?)?;
         let partial = table
@@ -156,6 +139,18 @@ impl Report {
         Ok(report)
     }
 
+    /// Joins the reports of all the shards of a job. Each has its manifest `FILE.shard` beside it.
+    pub fn merge(files: &[PathBuf]) -> Result<Self> {
+        let manifests = Manifest::load_all(files)?;
+        let read = |file: &PathBuf| Self::read_shard(file).map(|report| report.table);
+        let tables: Vec<_> = files.iter().map(read).try_collect()?;
+        if let Some(other) = tables.iter().find(|table| table.schema() != tables[0].schema()) {
+            return Err(Error::Invalid(format!("{} is another kind of report", other.name())));
+        }
+        let (table, omissions) = (Operations::on(&tables[0]).merge)(&tables, &manifests)?;
+        Ok(Self { omissions, ..Self::new(table) })
+    }
+
     /// Reads the report of one shard.
     pub(crate) fn read_shard(path: &Path) -> Result<Self> {
         let hints = Hints::default();
@@ -174,19 +169,17 @@ impl Report {
         let (old, new) = (Opened::new(old.as_ref(), hints)?, Opened::new(new.as_ref(), hints)?);
         refuse_unused_header(hints, &[&old, &new])?;
         let (old_kinds, new_kinds) = (old.kinds()?, new.kinds()?);
-        let is_census = |schema| [Census::SCHEMA, HeapCensus::SCHEMA].contains(&schema);
-        let schemas = match old_kinds.iter().find(|schema| new_kinds.contains(schema)) {
-            Some(&schema) => [schema; 2],
-            None if is_census(old_kinds[0]) && is_census(new_kinds[0]) => {
-                [old_kinds[0], new_kinds[0]]
-            }
-            None => {
-                return Err(other_kinds([
-                    (old.sheet.name(), old_kinds[0].name),
-                    (new.sheet.name(), new_kinds[0].name),
-                ]));
-            }
-        };
+        let pairs =
+            || old_kinds.iter().cartesian_product(&new_kinds).map(|(&old, &new)| [old, new]);
+        let found = pairs()
+            .find(|[old, new]| old == new)
+            .or_else(|| pairs().find(|[old, new]| old.kind == new.kind));
+        let schemas = found.ok_or_else(|| {
+            other_kinds([
+                (old.sheet.name(), old_kinds[0].name),
+                (new.sheet.name(), new_kinds[0].name),
+            ])
+        })?;
         let (old, new) =
             rayon::join(|| old.read_as(schemas[0], hints), || new.read_as(schemas[1], hints));
         Ok((old?, new?))
@@ -197,16 +190,17 @@ impl Report {
     pub fn read_census(path: impl AsRef<Path>) -> Result<Self> {
         let code = Census::code.name();
         let file = Opened::with(path.as_ref(), |text| Ok((Sheet::of_lines(text, code), None)))?;
-        file.sheet.sources(Census::SCHEMA)?[Census::code.index]
+        file.sheet.sources(Census::FORMS[0])?[Census::code.index]
             .ok_or_else(|| file.sheet.lacks(code))?;
-        file.read_as(Census::SCHEMA, &Hints::default())
+        let form = file.sheet.kinds(Census::FORMS)?[0];
+        file.read_as(form, &Hints::default())
     }
 
     /// Reads a file as the kind of another report, with all its columns.
     pub(crate) fn read_like(path: &Path, model: &Self) -> Result<Self> {
         let (hints, schema) = (Hints::default(), model.table.schema());
         let report = Opened::new(path, &hints)?.read_as(schema, &hints)?;
-        report.table.require(0..schema.columns.len()).map(|()| report)
+        report.table.require_all_columns().map(|()| report)
     }
 }
 
@@ -217,9 +211,4 @@ fn refuse_unused_header(hints: &Hints, files: &[&Opened]) -> Result<()> {
     }
     let name = files[0].sheet.name();
     Err(Error::Invalid(format!("{name} has a header of its own: remove it, or leave out --header")))
-}
-
-/// From the name and the kind of each of two files.
-pub(super) fn other_kinds([(old, old_kind), (new, new_kind)]: [(&str, &str); 2]) -> Error {
-    Error::Invalid(format!("{old} is a report of `{old_kind}`, but {new} is one of `{new_kind}`"))
 }

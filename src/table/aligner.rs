@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::format::escape;
 use super::latex::Frame;
 use super::style::Heading;
-use super::{Format, Sort};
+use super::{ColumnType, Format};
 
 /// Markdown asks for three dashes under each header.
 const NARROWEST_COLUMN: usize = 3;
@@ -34,7 +34,7 @@ impl Aligner {
         Self {
             format,
             must_fit,
-            numeric: headings.iter().map(|heading| heading.sort == Sort::Number).collect(),
+            numeric: headings.iter().map(|heading| heading.sort == ColumnType::Number).collect(),
             has_marks: headings.iter().map(|heading| heading.has_marks).collect(),
             waiting: vec![headings.iter().map(|heading| escape(format, &heading.text)).collect()],
             least_widths: vec![NARROWEST_COLUMN; headings.len()],
@@ -130,7 +130,8 @@ mod tests {
     use super::*;
 
     fn latex(rows: usize, cell: &str, must_fit: bool) -> String {
-        let mut aligner = Aligner::new(Format::Latex, must_fit, &[Heading::new("a", Sort::Text)]);
+        let mut aligner =
+            Aligner::new(Format::Latex, must_fit, &[Heading::new("a", ColumnType::Text)]);
         (0..rows).map(|_| aligner.push([cell].into_iter())).join("") + &aligner.finish()
     }
 

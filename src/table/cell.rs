@@ -15,7 +15,7 @@ const BLANKS: [&str; 9] = ["-", "–", "—", "na", "n/a", "#n/a", "null", "nan"
 /// What the cells of a column hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Sort {
+pub enum ColumnType {
     /// A whole number below 2^64.
     Number,
     /// Such numbers, separated by spaces.
@@ -29,7 +29,7 @@ pub enum Sort {
 }
 
 pub(crate) trait Cell: Sized {
-    const SORT: Sort = Sort::Term;
+    const SORT: ColumnType = ColumnType::Term;
     /// Whether an empty cell says something, such as that there is no period. Otherwise it is unknown.
     const MAY_BE_BLANK: bool = false;
 
@@ -72,7 +72,7 @@ pub(super) fn normalise<T: Cell>(text: &str, canonical: &mut String) -> Result<(
     let guarded = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     match guarded.or(text.strip_prefix('\'')).unwrap_or(text) {
         UNKNOWN => canonical.push_str(UNKNOWN),
-        text if text.is_empty() || T::SORT != Sort::Text && stands_for_blank(text) => {}
+        text if text.is_empty() || T::SORT != ColumnType::Text && stands_for_blank(text) => {}
         text => T::parse(text)?.spell(canonical),
     }
     Ok(())
@@ -84,16 +84,16 @@ pub(super) fn stands_for_blank(text: &str) -> bool {
 }
 
 /// The order of two canonical cells. Numbers go by size, also inside lists.
-pub(super) fn order(sort: Sort, a: &str, b: &str) -> Ordering {
+pub(super) fn order(sort: ColumnType, a: &str, b: &str) -> Ordering {
     match sort {
-        Sort::Number | Sort::List => {
+        ColumnType::Number | ColumnType::List => {
             // Where they first differ, the number with more digits left is the larger.
             let same = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
             let (a, b) = (&a.as_bytes()[same..], &b.as_bytes()[same..]);
             let digits = |rest: &[u8]| rest.iter().take_while(|&&byte| byte != b' ').count();
             (digits(a), a.first()).cmp(&(digits(b), b.first()))
         }
-        Sort::Flag | Sort::Term | Sort::Text => a.cmp(b),
+        ColumnType::Flag | ColumnType::Term | ColumnType::Text => a.cmp(b),
     }
 }
 
@@ -103,7 +103,7 @@ pub(crate) fn spaced(items: impl IntoIterator<Item: Display>) -> String {
 }
 
 impl Cell for u64 {
-    const SORT: Sort = Sort::Number;
+    const SORT: ColumnType = ColumnType::Number;
 
     fn parse(text: &str) -> Result<Self, String> {
         text.parse().or_else(|_| number::whole(text))
@@ -126,7 +126,7 @@ impl Cell for u64 {
 }
 
 impl Cell for Vec<u64> {
-    const SORT: Sort = Sort::List;
+    const SORT: ColumnType = ColumnType::List;
 
     fn parse(text: &str) -> Result<Self, String> {
         let bare = text.trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
@@ -152,7 +152,7 @@ impl Cell for Vec<u64> {
 }
 
 impl Cell for bool {
-    const SORT: Sort = Sort::Flag;
+    const SORT: ColumnType = ColumnType::Flag;
 
     fn parse(text: &str) -> Result<Self, String> {
         match text.to_lowercase().as_str() {
@@ -168,7 +168,7 @@ impl Cell for bool {
 }
 
 impl Cell for String {
-    const SORT: Sort = Sort::Text;
+    const SORT: ColumnType = ColumnType::Text;
     const MAY_BE_BLANK: bool = true;
 
     fn parse(text: &str) -> Result<Self, String> {
@@ -201,7 +201,7 @@ impl Cell for Word {
 }
 
 impl<T: Cell> Cell for Option<T> {
-    const SORT: Sort = T::SORT;
+    const SORT: ColumnType = T::SORT;
     const MAY_BE_BLANK: bool = true;
 
     fn parse(text: &str) -> Result<Self, String> {
@@ -256,7 +256,7 @@ mod tests {
         #[test]
         fn lists_are_ordered_as_numbers(a: Vec<u16>, b: Vec<u16>) {
             let spelt = [&a, &b].map(spaced);
-            prop_assert_eq!(order(Sort::List, &spelt[0], &spelt[1]), a.cmp(&b));
+            prop_assert_eq!(order(ColumnType::List, &spelt[0], &spelt[1]), a.cmp(&b));
         }
     }
 }

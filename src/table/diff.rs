@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::index::Index;
 use super::rows::too_large;
 use super::{Kind, Row, Rows, Schema, Table};
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 /// What a difference means, the most important first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -129,7 +129,7 @@ pub(crate) fn contradictions<K: Kind>(
         let cells = old.known(column).zip(new.known(column));
         cells.is_some_and(|(a, b)| a != b && !(K::COLUMNS[column].agree)(a, b))
     };
-    let facts = (0..K::COLUMNS.len()).filter(|&column| !K::COLUMNS[column].is_key);
+    let facts = (0..K::COLUMNS.len()).filter(|&column| K::COLUMNS[column].is_fact);
     facts.filter(disagree).map(|column| (Change::Contradiction, column))
 }
 
@@ -199,11 +199,11 @@ fn compare_by<'a>(rules: &Rules, tables: [&'a Table; 2]) -> Result<Comparison<'a
     // A stable sort needs more memory, and aborts if there is none.
     differences.sort_unstable_by_key(|difference| (difference.change, difference.place));
 
-    let one_sided =
-        (0..columns.len()).filter(|&column| tables[0].has(column) != tables[1].has(column));
-    // A table may be compared as a kind that has fewer columns.
-    let beyond = tables.iter().flat_map(|table| &table.schema.columns[columns.len()..]);
-    let names = one_sided.map(|column| &columns[column]).chain(beyond).map(|column| column.name);
+    let is_ignored = |column: &usize| match tables.map(|table| table.has(*column)) {
+        [true, true] => !columns[*column].is_key && !columns[*column].is_fact,
+        [old, new] => old || new,
+    };
+    let names = (0..columns.len()).filter(is_ignored).map(|column| columns[column].name);
     let others = tables.iter().flat_map(|table| table.other_headers()).map(String::as_str);
     Ok(Comparison { differences, equal_rows, ignored: names.chain(others).unique().collect() })
 }

@@ -7,7 +7,7 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::rows::too_large;
 use super::{Row, Rows};
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 /// Finds a table's rows by some of their key columns.
 pub(super) struct Index<'a> {

@@ -1,30 +1,45 @@
 //! What a kind of report is: one type, whose fields are the columns of a row.
+//!
+//! A kind may have several *forms*, each with some of its columns. So `octal census` and `heap hunt` write
+//! two forms of one kind, and their rows can be compared and merged.
 
 use std::marker::PhantomData;
 
-use super::cell::{Cell, Sort, normalise};
+use super::cell::{Cell, ColumnType, normalise};
 use super::read::LONGEST_LINE;
 use super::{Change, Row, contradictions};
-use crate::error::Result;
+use crate::Result;
 
-/// The columns of a kind, for code that serves all kinds.
-#[derive(Debug)]
+/// One form of a kind, for code that serves all kinds.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Schema {
+    /// The command that writes it.
     pub(crate) name: &'static str,
+    pub(crate) kind: &'static str,
+    /// All those of the kind.
     pub(crate) columns: &'static [Column],
+    /// A bit for each column that this form leaves out, and for each that a file must have to be taken for it.
+    lacks: u32,
+    needs: u32,
+    /// The cells that go without saying in the columns that it leaves out, by their names.
+    implied: &'static [(&'static str, &'static str)],
     /// In bytes.
     pub(super) longest_line: usize,
+    /// Whether its last two columns are an index and a term, so that they make its b-file.
     pub(super) is_sequence: bool,
-    pub(super) yields: bool,
+    /// Whether a table is of some other form, if its headers suit that one as well.
+    pub(super) has_low_priority: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Column {
     pub(crate) name: &'static str,
     /// Other headers that mean this column, unless the file has one with its own name.
     pub(super) aliases: &'static [&'static str],
     pub(crate) is_key: bool,
-    pub(crate) sort: Sort,
+    /// Whether two rows with one key must agree in it.
+    pub(super) is_fact: bool,
+    pub(crate) sort: ColumnType,
     pub(super) may_be_blank: bool,
     pub(super) normalise: fn(&str, &mut String) -> std::result::Result<(), String>,
     pub(super) agree: fn(&str, &str) -> bool,
@@ -54,17 +69,20 @@ pub(crate) trait Listed {}
 pub(crate) trait Kind: Layout + Listed {
     /// The most bytes in a line of its files.
     const LONGEST_LINE: usize = LONGEST_LINE;
-    /// Whether its last two columns are an index and a term, so that they make its b-file.
-    const IS_SEQUENCE: bool = false;
-    /// Whether a table is of some other kind, if its headers suit that one as well.
-    const YIELDS: bool = false;
+    /// The form that has every column.
     const SCHEMA: &'static Schema = &Schema {
         name: Self::NAME,
+        kind: Self::NAME,
         columns: Self::COLUMNS,
+        lacks: 0,
+        needs: 0,
+        implied: &[],
         longest_line: Self::LONGEST_LINE,
-        is_sequence: Self::IS_SEQUENCE,
-        yields: Self::YIELDS,
+        is_sequence: false,
+        has_low_priority: false,
     };
+    /// The forms that a file can have. The first is written unless another is asked for.
+    const FORMS: &'static [&'static Schema] = &[Self::SCHEMA];
 
     /// What it means that two rows with one key differ, with the index of each column to be shown.
     fn compare(old: Row<Self>, new: Row<Self>) -> Vec<(Change, usize)> {
@@ -90,7 +108,8 @@ pub(crate) trait Kind: Layout + Listed {
 /// Declares a kind: a struct for one row, and a typed [`Field`] for each column, so that
 /// `row.get(Census::period)` is checked by the compiler.
 ///
-/// Each line is `key` or `fact`, the column's name and type, and any aliases, each after a bar.
+/// Each line is a role, the column's name and type, and any aliases, each after a bar. The role is `key`, `fact`,
+/// or `detail` for a column that `diff` does not compare.
 macro_rules! kind {
     ($(#[$attribute:meta])* $kind:ident $name:literal {
         $($role:ident $field:ident: $cell:ty $(| $alias:literal)*,)+
@@ -128,7 +147,14 @@ pub(crate) use kind;
 
 impl Column {
     pub(crate) const fn key<T: Cell>(name: &'static str, aliases: &'static [&'static str]) -> Self {
-        Self { is_key: true, ..Self::fact::<T>(name, aliases) }
+        Self { is_key: true, ..Self::detail::<T>(name, aliases) }
+    }
+
+    pub(crate) const fn detail<T: Cell>(
+        name: &'static str,
+        aliases: &'static [&'static str],
+    ) -> Self {
+        Self { is_fact: false, ..Self::fact::<T>(name, aliases) }
     }
 
     pub(crate) const fn fact<T: Cell>(
@@ -140,6 +166,7 @@ impl Column {
             name: if let [b'r', b'#', ..] = name.as_bytes() { name.split_at(2).1 } else { name },
             aliases,
             is_key: false,
+            is_fact: true,
             sort: T::SORT,
             may_be_blank: T::MAY_BE_BLANK,
             normalise: normalise::<T>,
@@ -150,8 +177,72 @@ impl Column {
 }
 
 impl Schema {
+    /// Another form, without the columns at these places.
+    pub(crate) const fn form(self, name: &'static str, without: &[usize]) -> Self {
+        Self { name, lacks: self.lacks | bits(without), needs: 0, has_low_priority: false, ..self }
+    }
+
+    pub(crate) const fn needing(self, places: &[usize]) -> Self {
+        Self { needs: bits(places), ..self }
+    }
+
+    pub(crate) const fn implying(self, implied: &'static [(&'static str, &'static str)]) -> Self {
+        Self { implied, ..self }
+    }
+
+    pub(crate) const fn of_a_sequence(self) -> Self {
+        Self { is_sequence: true, ..self }
+    }
+
+    pub(crate) const fn with_low_priority(self) -> Self {
+        Self { has_low_priority: true, ..self }
+    }
+
+    pub(crate) fn has(&self, column: usize) -> bool {
+        self.lacks >> column & 1 == 0
+    }
+
+    pub(super) fn needed(&self) -> impl Iterator<Item = &'static Column> {
+        self.columns
+            .iter()
+            .zip(0..)
+            .filter(|(_, place)| self.needs >> place & 1 == 1)
+            .map(|it| it.0)
+    }
+
+    pub(super) fn implied(&self, column: usize) -> Option<&'static str> {
+        self.implied.iter().find(|(name, _)| *name == self.columns[column].name).map(|it| it.1)
+    }
+
+    /// Of one item for each column of the kind, those of this form.
+    #[inline]
+    pub(crate) fn select<I: IntoIterator>(
+        &self,
+        items: I,
+    ) -> impl Iterator<Item = I::Item> + Clone + use<I>
+    where
+        I::IntoIter: Clone,
+    {
+        let mut lacks = self.lacks << 1;
+        items.into_iter().filter(move |_| {
+            lacks >>= 1;
+            lacks & 1 == 0
+        })
+    }
+
+    pub(crate) fn own_columns(&self) -> impl Iterator<Item = &'static Column> + Clone + use<> {
+        self.select(self.columns)
+    }
+
     pub(crate) fn keys(&self) -> impl Iterator<Item = usize> {
         (0..self.columns.len()).filter(|&column| self.columns[column].is_key)
+    }
+}
+
+const fn bits(places: &[usize]) -> u32 {
+    match places {
+        [] => 0,
+        [place, others @ ..] => 1 << *place | bits(others),
     }
 }
 
@@ -178,14 +269,3 @@ impl<K, T> Clone for Field<K, T> {
 }
 
 impl<K, T> Copy for Field<K, T> {}
-
-/// Whether the first columns of `long` have the names of all those of `short`.
-pub(super) const fn starts_with(long: &[Column], short: &[Column]) -> bool {
-    match (long, short) {
-        (_, []) => true,
-        ([a, long @ ..], [b, short @ ..]) => {
-            a.name.as_bytes().eq_ignore_ascii_case(b.name.as_bytes()) && starts_with(long, short)
-        }
-        ([], _) => false,
-    }
-}

@@ -6,10 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Column;
 use super::read::Text;
-use crate::control::Shard;
-use crate::error::{Error, Result};
-
-const FORMAT: u32 = 1;
+use crate::base::control::Shard;
+use crate::batch::{FORMAT, Question, migrate};
+use crate::{Error, Result};
 
 /// The extra column that keeps a lone shard from passing for a whole result.
 pub(super) static SHARD_COLUMN: Column = Column::fact::<String>("shard", &[]);
@@ -36,7 +35,10 @@ impl Contents {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Manifest {
     format: u32,
-    pub(super) question: String,
+    question: Question,
+    /// The rest of the command in its canonical form, such as ` --max-heap 100`.
+    arguments: String,
+    pub(super) scheme: String,
     pub(super) shard: Shard,
     pub(super) contents: Contents,
     /// Each row's place in the whole report. Empty when the whole is sorted by key.
@@ -49,10 +51,14 @@ pub(crate) struct Manifest {
 
 impl Manifest {
     #[cfg(feature = "cli")]
-    pub(super) fn new(shard: Shard, question: &str) -> Self {
-        let question = question.to_owned();
-        let (contents, places, omissions) = Default::default();
-        Self { format: FORMAT, question, shard, contents, places, omissions }
+    pub(crate) fn new(shard: Shard, question: Question, arguments: String) -> Self {
+        let (scheme, (contents, places, omissions)) =
+            (question.scheme().to_owned(), Default::default());
+        Self { format: FORMAT, question, arguments, scheme, shard, contents, places, omissions }
+    }
+
+    pub(super) fn command(&self) -> String {
+        format!("{}{}", self.question, self.arguments)
     }
 
     pub(crate) fn path_beside(report: &Path) -> PathBuf {
@@ -64,7 +70,7 @@ impl Manifest {
     #[cfg(feature = "cli")]
     pub(super) fn save_beside(&self, report: &Path) -> Result<()> {
         let text = serde_json::to_string(self).map_err(Error::invalid)? + "\n";
-        crate::draft::replace_file(&Self::path_beside(report), text.as_bytes())
+        crate::base::atomic_file::replace_file(&Self::path_beside(report), text.as_bytes())
     }
 
     pub(super) fn load_beside(report: &Path) -> Result<Self> {
@@ -74,12 +80,23 @@ impl Manifest {
         if !path.exists() {
             return Err(refuse("no such file; `--shard I/N --out FILE` writes it beside FILE"));
         }
-        let manifest: Self = serde_json::from_str(&Text::read(&path)?.text)
-            .map_err(|cause| refuse(&format!("not a shard's manifest ({cause})")))?;
-        match manifest.format {
-            FORMAT if manifest.shard.checked().is_ok() => Ok(manifest),
-            FORMAT => Err(refuse(&format!("there is no shard {}", manifest.shard))),
-            other => Err(refuse(&format!("format {other}, and this mexhunt reads {FORMAT}"))),
+        let unreadable =
+            |cause: serde_json::Error| refuse(&format!("not a shard's manifest ({cause})"));
+        let value: serde_json::Value =
+            serde_json::from_str(&Text::read(&path)?.text).map_err(unreadable)?;
+        let value = match value["format"].as_u64() {
+            Some(1) => {
+                migrate::manifest(value).ok_or_else(|| refuse("its question is not known here"))?
+            }
+            Some(other) if other != u64::from(FORMAT) => {
+                return Err(refuse(&format!("format {other}, and this mexhunt reads {FORMAT}")));
+            }
+            _ => value,
+        };
+        let manifest: Self = serde_json::from_value(value).map_err(unreadable)?;
+        match manifest.shard.checked() {
+            Ok(_) => Ok(manifest),
+            Err(_) => Err(refuse(&format!("there is no shard {}", manifest.shard))),
         }
     }
 }

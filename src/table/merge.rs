@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::manifest::{Contents, Manifest};
 use super::{Kind, Row, Schema, Table, cell};
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 /// The most missing shards that a message names.
 const NAMED: usize = 20;
@@ -17,7 +17,7 @@ pub(crate) fn merge<K: Kind>(
     tables: &[Table],
     manifests: &[Manifest],
 ) -> Result<(Table, Vec<String>)> {
-    merge_by(K::SCHEMA, tables, manifests, |shares| {
+    merge_by(tables[0].schema, tables, manifests, |shares| {
         Ok(K::merge(&shares.iter().map(|row| row.as_kind()).collect_vec())?.cells())
     })
 }
@@ -64,13 +64,18 @@ fn check_complete(files: &[PathBuf], manifests: &[Manifest]) -> Result<()> {
     let mut holders = vec![None; first.shard.count];
     for (file, manifest) in files.iter().zip(manifests) {
         let (name, shard) = (file.display(), manifest.shard);
-        if manifest.question != first.question || shard.count != first.shard.count {
+        let (command, model) = (manifest.command(), files[0].display());
+        if command != first.command() || shard.count != first.shard.count {
             return Err(Error::Invalid(format!(
-                "mismatched shards: {name} is shard {shard} of `{}`, but {} is shard {} of `{}`",
-                manifest.question,
-                files[0].display(),
+                "mismatched shards: {name} is shard {shard} of `{command}`, but {model} is shard {} of `{}`",
                 first.shard,
-                first.question
+                first.command()
+            )));
+        } else if manifest.scheme != first.scheme {
+            return Err(Error::Invalid(format!(
+                "mismatched shards: {name} is cut by {}, but {model} by {}; run the shards of the older mexhunt \
+                 again, from their checkpoints if they have any",
+                manifest.scheme, first.scheme
             )));
         }
         if let Some(earlier) = holders[shard.index].replace(file) {
@@ -88,12 +93,12 @@ fn check_complete(files: &[PathBuf], manifests: &[Manifest]) -> Result<()> {
     } else {
         "".into()
     };
-    Err(Error::Invalid(format!("missing shards of `{}`: {named}{rest}", first.question)))
+    Err(Error::Invalid(format!("missing shards of `{}`: {named}{rest}", first.command())))
 }
 
 fn check_contents(table: &Table, manifest: &Manifest) -> Result<()> {
     let (name, mut contents) = (table.name(), Contents::default());
-    table.untyped().iter().for_each(|row| contents.add(row.cells()));
+    table.untyped().iter().for_each(|row| contents.add(table.schema.select(row.cells())));
     if contents != manifest.contents {
         return Err(Error::Invalid(format!(
             "{name} does not hold the rows that {name}.shard describes: run shard {} again",

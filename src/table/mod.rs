@@ -17,7 +17,7 @@ mod rows;
 mod style;
 mod writer;
 
-pub use cell::Sort;
+pub use cell::ColumnType;
 pub(crate) use cell::{Cell, Word, spaced};
 pub use diff::{Change, Comparison, Difference};
 pub(crate) use diff::{compare, contradictions};

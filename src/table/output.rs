@@ -4,8 +4,8 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use crate::draft::{self, Draft};
-use crate::error::{Error, Result};
+use crate::base::atomic_file::{self, AtomicFile};
+use crate::{Error, Result};
 
 pub(super) const BUFFER_BYTES: usize = 1 << 16;
 /// As many links in a row as Linux follows.
@@ -21,7 +21,7 @@ enum Target {
     Stdout(io::Stdout),
     Stderr(io::Stderr),
     /// With the file that it will replace, after any links.
-    Draft(Draft, #[cfg_attr(not(feature = "cli"), expect(dead_code))] PathBuf),
+    AtomicFile(AtomicFile, #[cfg_attr(not(feature = "cli"), expect(dead_code))] PathBuf),
     /// A device, a named pipe or an open descriptor, which must be written to and not replaced.
     Special(File),
 }
@@ -45,13 +45,13 @@ impl Output {
     /// The path as it was given, if this is an ordinary file.
     #[cfg(feature = "cli")]
     pub(crate) fn file(&self) -> Option<&Path> {
-        matches!(self.writer.get_ref(), Target::Draft(..)).then_some(&self.name)
+        matches!(self.writer.get_ref(), Target::AtomicFile(..)).then_some(&self.name)
     }
 
     /// The file that will be replaced or made, after any links.
     #[cfg(feature = "cli")]
     pub(crate) fn replaced(&self) -> Option<&Path> {
-        if let Target::Draft(_, file) = self.writer.get_ref() { Some(file) } else { None }
+        if let Target::AtomicFile(_, file) = self.writer.get_ref() { Some(file) } else { None }
     }
 
     /// Names this output in the error of a failed write.
@@ -66,7 +66,9 @@ impl Output {
     pub(crate) fn commit(mut self) -> Result<()> {
         self.writer.flush().map_err(|cause| self.failure(cause))?;
         match self.writer.into_parts().0 {
-            Target::Draft(draft, _) => draft.commit().map_err(Error::file("write", &self.name)),
+            Target::AtomicFile(draft, _) => {
+                draft.commit().map_err(Error::file("write", &self.name))
+            }
             Target::Stdout(_) | Target::Stderr(_) | Target::Special(_) => Ok(()),
         }
     }
@@ -101,7 +103,7 @@ fn open_file(path: &Path) -> io::Result<Target> {
         Err(_) => {}
     }
     remove_old_drafts(&path);
-    Ok(Target::Draft(Draft::open(&path)?, path))
+    Ok(Target::AtomicFile(AtomicFile::open(&path)?, path))
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -161,7 +163,7 @@ impl Target {
         match self {
             Self::Stdout(stdout) => stdout,
             Self::Stderr(stderr) => stderr,
-            Self::Draft(draft, _) => draft.file(),
+            Self::AtomicFile(draft, _) => draft.file(),
             Self::Special(file) => file,
         }
     }

@@ -7,10 +7,9 @@ use itertools::Itertools;
 
 use super::cell::UNKNOWN;
 use super::index::Index;
-use super::kind::starts_with;
 use super::manifest::{Contents, SHARD_COLUMN};
-use super::{Cell, Field, Kind, Schema, Sort, abridged};
-use crate::error::{Error, Result};
+use super::{Cell, ColumnType, Field, Kind, Schema, abridged};
+use crate::{Error, Result};
 
 pub(crate) struct Table {
     pub(super) name: String,
@@ -44,12 +43,14 @@ pub(crate) struct Row<'a, K = ()> {
 }
 
 impl Table {
-    /// An empty table with every column. `name` stands for it in messages.
+    /// An empty table with every column of a form. `name` stands for it in messages.
     pub(crate) fn new(name: &str, schema: &'static Schema) -> Self {
         Self {
             name: name.to_owned(),
             schema,
-            present: vec![true; schema.columns.len()],
+            present: (0..schema.columns.len())
+                .map(|it| schema.has(it) || schema.implied(it).is_some())
+                .collect(),
             other_headers: Vec::new(),
             has_remarks: false,
             is_partial: false,
@@ -60,39 +61,24 @@ impl Table {
         }
     }
 
-    pub(crate) fn of<K: Kind>(name: &str, rows: impl IntoIterator<Item = K>) -> Self {
-        let mut table = Self::new(name, K::SCHEMA);
+    pub(crate) fn of<K: Kind>(
+        name: &str,
+        form: &'static Schema,
+        rows: impl IntoIterator<Item = K>,
+    ) -> Self {
+        let mut table = Self::new(name, form);
         rows.into_iter().for_each(|row| table.push(row.cells()));
         table
     }
 
-    /// Adds a row of canonical cells.
+    /// Adds a row of canonical cells, with one for each column of the kind.
     pub(crate) fn push(&mut self, cells: impl IntoIterator<Item: AsRef<str>>) {
-        for cell in cells {
-            self.text.push_str(cell.as_ref());
+        for (cell, &is_present) in cells.into_iter().zip(&self.present) {
+            self.text.push_str(if is_present { cell.as_ref() } else { "" });
             self.starts.push(self.text.len());
         }
         // The first row would be on line 2.
         self.lines.push(self.lines.len() + 2);
-    }
-
-    /// The same rows in the columns of another kind, by their names. `fill` gives the cell of each
-    /// column that only the other kind has.
-    pub(crate) fn recast(&self, schema: &'static Schema, fill: fn(Row<'_>) -> &str) -> Self {
-        let source = |name| self.schema.columns.iter().position(|column| column.name == name);
-        let sources = schema.columns.iter().map(|column| source(column.name)).collect_vec();
-        let mut table = Self::new(&self.name, schema);
-        for row in self.untyped().iter() {
-            table.push(
-                sources.iter().map(|source| source.map_or_else(|| fill(row), |it| row.cell(it))),
-            );
-        }
-        Self {
-            present: sources.iter().map(|source| source.is_none_or(|it| self.has(it))).collect(),
-            other_headers: self.other_headers.clone(),
-            lines: self.lines.clone(),
-            ..table
-        }
     }
 
     /// Makes room for one more row of this many bytes, or fails if the system has no memory for it.
@@ -115,15 +101,27 @@ impl Table {
         &self.other_headers
     }
 
-    /// Of its cells, and of which columns it has. The checkpoints of `verify` are known by it, so it
-    /// must not change for a report of `nim value` that was stored without its last column, `play`.
+    /// Of its cells, and of which columns it has. The checkpoints of `verify` are known by it, so it must not
+    /// change for a report of `nim value` that was stored without its last column, `play`.
     pub(crate) fn checksum(&self) -> u32 {
-        let last = self.present.len() - 1;
-        let width = last + usize::from(self.has(last) || self.schema.columns[last].name != "play");
-        let (mut contents, present) = (Contents::default(), &self.present[..width]);
-        contents.add(present.iter().map(|&is_present| if is_present { "+" } else { "" }));
-        self.untyped().iter().for_each(|row| contents.add(row.cells().take(width)));
+        let is_counted =
+            |&column: &usize| self.has(column) || self.schema.columns[column].name != "play";
+        let columns = self.schema.select(0..self.present.len()).filter(is_counted).collect_vec();
+        let mut contents = Contents::default();
+        contents.add(columns.iter().map(|&column| if self.has(column) { "+" } else { "" }));
+        self.untyped()
+            .iter()
+            .for_each(|row| contents.add(columns.iter().map(|&column| row.cell(column))));
         contents.checksum
+    }
+
+    /// Refuses a table that lacks a column of its form.
+    pub(crate) fn require_all_columns(&self) -> Result<()> {
+        self.require(self.schema.select(0..self.present.len()))
+    }
+
+    pub(crate) fn is_of<K: Kind>(&self) -> bool {
+        self.schema.kind == K::NAME
     }
 
     /// Whether the file holds anything that writing this table would lose.
@@ -138,7 +136,7 @@ impl Table {
 
     /// The caller knows that the table is of this kind.
     pub(crate) fn typed<K: Kind>(&self) -> Rows<'_, K> {
-        assert_eq!(self.schema, K::SCHEMA);
+        assert!(self.is_of::<K>());
         Rows { table: self, kind: PhantomData }
     }
 
@@ -184,14 +182,15 @@ impl Table {
     /// The names of the columns that the file has.
     #[cfg(feature = "cli")]
     pub(crate) fn given_columns(&self) -> impl Iterator<Item = &'static str> {
-        let columns = self.schema.columns.iter().zip(&self.present);
+        let columns = self.schema.select(self.schema.columns.iter().zip(&self.present));
         columns.filter(|&(_, &is_present)| is_present).map(|(column, _)| column.name)
     }
 
     /// The place of a column that a user names, if the file has it.
     #[cfg(feature = "cli")]
     pub(crate) fn require_named(&self, name: &str) -> Result<usize> {
-        let place = super::style::place_of(self.schema.columns, name)?;
+        let own = super::style::place_of(&self.schema.own_columns().cloned().collect_vec(), name)?;
+        let place = self.schema.select(0..).nth(own).unwrap_or(own);
         self.require([place].into_iter()).map(|()| place)
     }
 
@@ -253,16 +252,15 @@ impl<'a, K: Kind> Rows<'a, K> {
         self.table.require([field.index].into_iter()).map(|()| self)
     }
 
-    /// The same rows, as a kind that has more columns after these, all of them absent.
-    pub(crate) fn widen<W: Kind>(self) -> Rows<'a, W> {
-        const { assert!(starts_with(W::COLUMNS, K::COLUMNS)) };
-        Rows { table: self.table, kind: PhantomData }
-    }
-
-    /// The same rows, as a kind that has only their first columns.
-    pub(crate) fn narrow<N: Kind>(self) -> Rows<'a, N> {
-        const { assert!(starts_with(K::COLUMNS, N::COLUMNS)) };
-        Rows { table: self.table, kind: PhantomData }
+    /// For a picture: the first row, if all the others agree with it in this column.
+    pub(crate) fn sole<T>(self, field: Field<K, T>) -> Result<Row<'a, K>> {
+        match self.iter().find(|row| row.text(field) != self.row(0).text(field)) {
+            Some(row) => Err(row.error(format_args!(
+                "one picture shows one `{}`, and this is a second",
+                field.name()
+            ))),
+            None => Ok(self.row(0)),
+        }
     }
 }
 
@@ -283,14 +281,14 @@ impl<'a, K> Row<'a, K> {
         let table = self.rows.table;
         let cell = table.has(column).then(|| self.cell(column))?;
         let column = &table.schema.columns[column];
-        let may_be_blank = column.may_be_blank || column.is_key && column.sort == Sort::List;
+        let may_be_blank = column.may_be_blank || column.is_key && column.sort == ColumnType::List;
         (cell != UNKNOWN && (!cell.is_empty() || may_be_blank)).then_some(cell)
     }
 
     /// The key, as `code=0.07, heap=5`.
     pub(crate) fn key(self) -> String {
         let schema = self.rows.table.schema;
-        let keys = schema.keys().filter(|&key| !self.cell(key).is_empty());
+        let keys = schema.keys().filter(|&key| schema.has(key) && !self.cell(key).is_empty());
         keys.map(|key| format!("{}={}", schema.columns[key].name, self.cell(key))).join(", ")
     }
 
@@ -316,10 +314,6 @@ impl<'a> Row<'a> {
 }
 
 impl<'a, K: Kind> Row<'a, K> {
-    pub(crate) fn narrow<N: Kind>(self) -> Row<'a, N> {
-        self.rows.narrow().row(self.index)
-    }
-
     pub(crate) fn has<T>(self, field: Field<K, T>) -> bool {
         self.rows.has(field)
     }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Column, Format, Sort};
-use crate::error::{Error, Result};
+use super::{Column, ColumnType, Format};
+use crate::{Error, Result};
 
 #[derive(Clone)]
 pub(crate) struct Style {
@@ -28,7 +28,7 @@ pub(crate) struct View {
 #[derive(Clone)]
 pub(super) struct Heading {
     pub(super) text: String,
-    pub(super) sort: Sort,
+    pub(super) sort: ColumnType,
     /// Whether a number may have a `*` before it, which the formats for reading make stand out.
     pub(super) has_marks: bool,
 }
@@ -43,7 +43,7 @@ impl From<Format> for Style {
 }
 
 impl Heading {
-    pub(super) fn new(text: impl Into<String>, sort: Sort) -> Self {
+    pub(super) fn new(text: impl Into<String>, sort: ColumnType) -> Self {
         Self { text: text.into(), sort, has_marks: false }
     }
 }

@@ -1,63 +1,111 @@
 //! The values and the pattern of any heap game, from whichever checker suits it.
 
-use super::Auditor;
-use super::errand::Desk;
-use super::evidence::Evidence;
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::checked_game::{CheckedGame, account_for_values};
+use super::row_check::RowCheck;
+use super::task::{Task, TaskContext};
+use super::verifier::Verifier;
 use crate::check::heap::Pattern;
 use crate::check::inquiry::Claim;
 use crate::check::{game, heap};
-use crate::error::{Error, Result};
+use crate::table::{Kind, Row, Rows};
+use crate::{Error, Result};
 
-pub(super) fn account_for_patterns(auditor: &mut Auditor) {
-    auditor.checked("values by the independent checker, and patterns by its own proofs");
-    auditor.did_not_check("that no row is missing");
+/// By the code of each game in a row.
+pub(crate) type Known<'a> = BTreeMap<&'a str, Facts>;
+
+/// Has the games that the first column names examined up to the last heap that any of their rows needs. A
+/// row that the facts do not reach has no check.
+pub(crate) fn judge_games<'a, K: Kind>(
+    rows: Rows<'a, K>,
+    verifier: &mut Verifier,
+    need: impl Fn(Row<K>) -> Result<u64>,
+    try_row: impl Fn(&Known, Row<'a, K>) -> Option<RowCheck<'a, K>> + Copy + Sync + 'a,
+) -> Result<()> {
+    rows.table().require(K::SCHEMA.keys())?;
+    let (mut tasks, mut are_octal) = (Vec::new(), Vec::new());
+    for (codes, rows) in rows.iter().into_group_map_by(|row| row.known(0)) {
+        let codes = codes.ok_or_else(|| rows[0].error("`code` is missing"))?;
+        let max_heap = rows.iter().map(|&row| need(row)).fold_ok(0, u64::max)?;
+        let games = codes.split(" + ").unique().collect_vec();
+        are_octal.extend(games.iter().map(|code| game::Game::parse(code).is_some()));
+        tasks.push(Task {
+            label: format!("{codes} to heap {max_heap}"),
+            weight: max_heap as f64,
+            rows: rows.len(),
+            work: Box::new(move |task| {
+                let mut known = Known::new();
+                for code in &games {
+                    known.insert(code, Facts::gather(code, max_heap, task)?);
+                }
+                let checks = rows.iter().filter_map(|&row| try_row(&known, row));
+                checks.for_each(|check| task.record(check));
+                Ok(())
+            }),
+        });
+    }
+    verifier.run_games(tasks)?;
+    if are_octal.contains(&false) {
+        account_for_patterns(verifier)
+    } else {
+        account_for_values(verifier)
+    }
+    Ok(())
+}
+
+pub(crate) fn account_for_patterns(verifier: &mut Verifier) {
+    verifier.checked("values by the independent checker, and patterns by its own proofs");
+    verifier.did_not_check("that no row is missing");
 }
 
 /// Gives the checker the bytes that it may hold, and a way to pay for its steps.
-pub(super) fn within_means<T>(
-    desk: &mut Desk,
+pub(crate) fn within_means<T>(
+    task: &mut TaskContext,
     work: impl FnOnce(usize, &mut dyn FnMut(u64) -> bool) -> T,
 ) -> T {
-    let bytes = desk.context.least_memory().try_into().unwrap_or(usize::MAX);
-    work(bytes, &mut |steps| desk.spend(steps))
+    let bytes = task.context.least_memory().try_into().unwrap_or(usize::MAX);
+    work(bytes, &mut |steps| task.spend(steps))
 }
 
 /// What one of the checkers has found out about a game.
-pub(super) enum Facts {
-    Octal(game::Game, Box<Evidence>),
+pub(crate) enum Facts {
+    Octal(game::Game, Box<CheckedGame>),
     Heap(heap::Game, heap::Knowledge),
 }
 
 impl Facts {
     /// As far as `max_heap`, or to a proof.
-    pub(super) fn gather(code: &str, max_heap: u64, desk: &mut Desk) -> Result<Self> {
+    pub(crate) fn gather(code: &str, max_heap: u64, task: &mut TaskContext) -> Result<Self> {
         if let Some(game) = game::Game::parse(code) {
-            desk.context.relabel(&format!("{code} to heap {max_heap}"));
-            let evidence = Evidence::gather(&game, Claim::Open { max_heap }, &[], desk)?;
-            return Ok(Self::Octal(game, evidence.into()));
+            task.context.relabel(&format!("{code} to heap {max_heap}"));
+            let checked = CheckedGame::gather(&game, Claim::Open { max_heap }, &[], task)?;
+            return Ok(Self::Octal(game, checked.into()));
         }
         let game = heap::Game::parse(code).map_err(Error::Invalid)?;
         let knowledge =
-            within_means(desk, |bytes, spend| heap::learn(&game, max_heap, bytes, spend));
+            within_means(task, |bytes, spend| heap::learn(&game, max_heap, bytes, spend));
         let heaps = knowledge.heaps();
-        if desk.outcome.cut_at.is_some() {
-            desk.outcome.heaps = Some(heaps);
+        if task.outcome.cut_at.is_some() {
+            task.outcome.heaps = Some(heaps);
         } else if knowledge.proved().is_none() && heaps <= max_heap {
-            desk.outcome.gap = Some(format!("{code}: only {heaps} values fit in memory"));
+            task.outcome.gap = Some(format!("{code}: only {heaps} values fit in memory"));
         }
         Ok(Self::Heap(game, knowledge))
     }
 
-    pub(super) fn value(&self, heap: u64) -> Option<u64> {
+    pub(crate) fn value(&self, heap: u64) -> Option<u64> {
         match self {
-            Self::Octal(_, evidence) => evidence.value(heap),
+            Self::Octal(_, checked) => checked.value(heap),
             Self::Heap(_, knowledge) => knowledge.value(heap),
         }
     }
 
-    pub(super) fn proved(&self) -> Option<Pattern> {
+    pub(crate) fn proved(&self) -> Option<Pattern> {
         match self {
-            Self::Octal(_, evidence) => evidence.period().map(|it| Pattern {
+            Self::Octal(_, checked) => checked.period().map(|it| Pattern {
                 period: it.period,
                 saltus: 0,
                 preperiod: it.preperiod,
@@ -66,7 +114,7 @@ impl Facts {
         }
     }
 
-    pub(super) fn is_move(&self, heap: u64, leaves: &[u64]) -> bool {
+    pub(crate) fn is_move(&self, heap: u64, leaves: &[u64]) -> bool {
         match self {
             Self::Octal(game, _) => game.is_move(heap, leaves),
             Self::Heap(game, _) => game.is_move(heap, leaves),

@@ -1,37 +1,22 @@
-//! Rechecks reports. The mathematics is that of `check`, and for Nim that of its game tree. Nothing here
-//! calls a search or an engine.
+//! What the subjects of `reports` share in rechecking their rows. The mathematics is that of `check`, and for Nim
+//! that of its game tree. Nothing here calls a search or an engine.
 //!
-//! Each kind cuts its rows into errands. The [`Auditor`] runs them within the budget, and each gives
-//! [trials](trial::Trial) of some rows.
+//! Each kind cuts its rows into [`Task`]s. The [`Verifier`] runs them within the budget, and each records a
+//! [`RowCheck`] for some rows.
 
-mod audit;
-mod auditor;
-mod census;
-mod errand;
-mod evidence;
+mod checked_game;
 mod facts;
-mod heap;
-mod nim;
-mod pure;
-mod seen;
-mod tallies;
-mod trial;
-mod values;
+mod row_check;
+mod task;
+mod value_counts;
+mod verification;
+mod verifier;
 
-use crate::error::{Error, Result};
-use crate::kinds::Claims;
-use crate::table::{Kind, Rows};
-pub use audit::Audit;
-pub(crate) use auditor::{Auditor, NO_BUDGET};
-pub(crate) use errand::count_held;
-
-pub(crate) trait Verify: Kind {
-    /// Has a trial recorded for each row that the budget reaches. The others count as unchecked.
-    fn verify(rows: Rows<Self>, auditor: &mut Auditor) -> Result<()>;
-}
-
-impl Verify for Claims {
-    fn verify(_: Rows<Self>, _: &mut Auditor) -> Result<()> {
-        Err(Error::invalid("claims are rechecked by `mexhunt reproduce --check DIR`"))
-    }
-}
+pub(crate) use checked_game::{CheckedGame, account_for_values, game_of};
+pub(crate) use facts::{Facts, Known, account_for_patterns, judge_games, within_means};
+pub(crate) use row_check::{RowCheck, TestResult};
+pub(crate) use task::{Outcome, Task, TaskContext, count_saved};
+pub(crate) use value_counts::{Heaps, ValueCounts};
+pub(crate) use verification::NO_BUDGET;
+pub use verification::Verification;
+pub(crate) use verifier::Verifier;

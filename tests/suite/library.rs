@@ -17,7 +17,7 @@ fn game(name: &str) -> Game {
 
 /// Calls that would not end for days.
 const ENDLESS: [fn(&Control) -> Result<()>; 15] = [
-    |control| pure::Survey::new([64], None)?.count(control, |_, _| Ok(())),
+    |control| pure::Enumeration::new([64], None)?.count(control, |_, _| Ok(())),
     |control| Census::of_codes(3, &[0], 1 << 40)?.run(control).map(drop),
     |control| Stats::new([game("0.007")], 0..=1 << 40)?.run(control).map(drop),
     |control| octal::histogram(&game("0.007"), 0..=1 << 40, control).map(drop),
@@ -114,5 +114,8 @@ fn the_first_error_of_a_visitor_ends_the_work() {
         octal::stream_values(&game("0.007"), 0..=1 << 40, &control, |_, _| enough()),
         enough()
     );
-    assert_eq!(pure::Survey::new([3, 64], None).unwrap().list(&control, |_| enough()), enough());
+    assert_eq!(
+        pure::Enumeration::new([3, 64], None).unwrap().list(&control, |_| enough()),
+        enough()
+    );
 }

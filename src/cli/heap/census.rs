@@ -1,38 +1,58 @@
-//! `mexhunt heap census` and `solve`
+//! `census` and `solve`
 
-use crate::cli::Common;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::games::{Leads, check_rows, name_false_rows, open_games, read_games};
+use super::rows::finish;
+use crate::cli::engine::EngineFlags;
 use crate::cli::long_run::ShardedRun;
-use crate::cli::octal::EngineFlags;
-use crate::cli::rows::finish;
-use crate::heap::{self, Game};
-use crate::kinds::HeapCensus;
-use crate::reports::count_statuses;
+use crate::cli::{Common, Ending, destination, old_table};
+use crate::heap::claims::{Claim, Given};
+use crate::heap::{self, Entry, Findings, Game, Notation};
+use crate::reports::Report;
+use crate::reports::census::status::count_statuses;
+use crate::reports::census::{Census as CensusRow, claims};
+use crate::table::{Cell, Output, Rows, Writer};
 use crate::{Result, number};
 
 /// The most false patterns that a run names.
 const NAMED: usize = 10;
 
-/// Look for the pattern of every hexadecimal code with a given number of digits
+/// Look for the period of every octal or hexadecimal code with a given number of digits
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  mexhunt heap census --digits 2 --max-heap 2048")]
+#[command(after_help = "\
+Examples:
+  mexhunt octal census --digits 3 --lead 0,4 --max-heap 16384
+  mexhunt heap census --digits 2 --max-heap 2048")]
 pub(in crate::cli) struct Census {
     /// The digits after the point; shorter codes are included
     #[arg(long, value_name = "D")]
     digits: u32,
 
     #[command(flatten)]
+    leads: Leads,
+    #[command(flatten)]
     depth: Depth,
 }
 
-/// Look for the period and saltus of the given games, and prove them
+/// Look for the periods of the given games, and prove them
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  mexhunt heap solve 0.28 lasker 'all-but(4,9,26,30)' --max-heap 20k"
-)]
+#[command(after_help = "\
+Examples:
+  mexhunt octal solve kayles 0.56 grundy --max-heap 1M
+  mexhunt octal solve --games census.csv --max-rare 500 --max-heap 2^26
+  mexhunt heap solve 0.28 lasker 'all-but(4,9,26,30)' --max-heap 20k")]
 pub(in crate::cli) struct Solve {
     /// Codes, sets or names
-    #[arg(value_name = "GAME", required = true)]
-    games: Vec<Game>,
+    #[arg(value_name = "GAME", required_unless_present = "games")]
+    named: Vec<Game>,
+
+    /// Also the open rows of this census, or the games on this file's lines; --out may name it too
+    #[arg(long, value_name = "FILE")]
+    games: Option<PathBuf>,
 
     #[command(flatten)]
     depth: Depth,
@@ -40,9 +60,17 @@ pub(in crate::cli) struct Solve {
 
 #[derive(clap::Args)]
 struct Depth {
-    /// The last heap; a game stops sooner if its pattern is proved
+    /// The last heap; a game stops sooner if its period is proved
     #[arg(long, value_name = "N", value_parser = number::count)]
     max_heap: u64,
+
+    /// End an octal game once it has more rare heaps than this, and so is costly to deepen
+    #[arg(long, value_name = "COUNT", value_parser = number::count)]
+    max_rare: Option<u64>,
+
+    /// Give such a game a row, at the last power of two that it reached; this is the default
+    #[arg(long, requires = "max_rare")]
+    keep_dense: bool,
 
     #[command(flatten)]
     long: ShardedRun,
@@ -52,47 +80,179 @@ struct Depth {
 }
 
 impl Census {
-    pub(super) fn run(self, common: &Common) -> Result<()> {
-        self.depth.run(common, &heap::Census::of_codes(self.digits, self.depth.max_heap)?)
+    pub(super) fn run(self, notation: Notation, common: &Common) -> Result<Ending> {
+        let census = heap::Census::of_codes_in(
+            notation,
+            self.digits,
+            &self.leads.digits(),
+            self.depth.max_heap,
+        )?;
+        self.depth.run(
+            notation,
+            common,
+            self.depth.long.output(common)?,
+            census,
+            None,
+            Placing::ByKey,
+        )
     }
 }
 
 impl Solve {
-    pub(super) fn run(self, common: &Common) -> Result<()> {
-        self.depth.run(common, &heap::Census::of_games(self.games, self.depth.max_heap))
+    pub(super) fn run(self, notation: Notation, common: &Common) -> Result<Ending> {
+        let listed = self.games.as_deref().map(read_games).transpose()?;
+        let games = self.named.into_iter().chain(open_games(listed.as_ref())?);
+        let census = heap::Census::of_games_in(notation, games, self.depth.max_heap)?;
+        let output = self.depth.long.output(common)?;
+        let is_in_place = self.games.is_some_and(|file| destination::replaces(&output, &file));
+        let old = listed.as_ref().filter(|_| is_in_place);
+        if let Some(old) = old {
+            old_table::check(old, common, self.depth.long.shard, loss(old, notation))?;
+        }
+        let file = old.and(output.replaced()).map(Path::to_owned);
+        self.depth.run(
+            notation,
+            common,
+            output,
+            census,
+            listed,
+            file.map_or(Placing::AsGiven, Placing::Among),
+        )
     }
 }
 
+/// Where the rows go in the report.
+enum Placing {
+    ByKey,
+    AsGiven,
+    /// Among those of the file that is being replaced.
+    Among(PathBuf),
+}
+
 impl Depth {
-    fn run(&self, common: &Common, census: &heap::Census) -> Result<()> {
-        let command = format!("{} --max-heap {}", census.question(), self.max_heap);
-        let (mut writer, control) = self.long.start(common, self.long.output(common)?, &command)?;
-        let findings = census.run(&self.engine.apply(control.clone()))?;
-        for (number, entry) in &findings.numbered {
-            writer.place_next_row(*number);
-            writer.row(&HeapCensus::from(entry))?;
-        }
-        finish(
-            writer,
-            (findings.entries().map(|it| &it.game), common),
-            findings.omissions(),
-            &control,
-        )?;
-        let refuted = findings.entries().filter_map(|entry| Some((&entry.game, entry.fails_by?)));
-        for (number, (game, heap)) in refuted.take(NAMED + 1).enumerate() {
-            match number < NAMED {
-                true => common
-                    .say(format_args!("the pattern of {game} is false: it fails by heap {heap}")),
-                false => {
-                    common.say("more patterns are false; `heap solve` names those of its games")
-                }
+    fn run(
+        &self,
+        notation: Notation,
+        common: &Common,
+        output: Output,
+        census: heap::Census,
+        listed: Option<Report>,
+        placing: Placing,
+    ) -> Result<Ending> {
+        let census = self.max_rare.into_iter().fold(census, heap::Census::max_rare);
+        let (command, given) = (
+            (census.question(), format!(" --max-heap {}", self.max_heap)),
+            check_rows(listed.as_ref(), common)?,
+        );
+        drop(listed);
+        let (mut writer, control) =
+            self.long.start(common, CensusRow::form(notation, false), output, command)?;
+        let findings =
+            census.comparing_with(Arc::clone(&given)).run(&self.engine.apply(control.clone()))?;
+        let ending = name_false_rows(&given);
+        let (mut statuses, mut refuted, mut dense) = (Vec::new(), Vec::new(), 0);
+        let entries = findings.numbered_entries().inspect(|(_, entry)| {
+            refuted.extend(
+                entry
+                    .fails_by
+                    .filter(|_| refuted.len() <= NAMED)
+                    .map(|heap| (entry.game.clone(), heap)),
+            );
+            match entry.period.is_some() || entry.max_heap == self.max_heap {
+                true => statuses.push(entry.status()),
+                false => dense += 1,
             }
+        });
+        if let Placing::Among(file) = &placing {
+            let (_lock, entries) =
+                (old_table::lock(Some(file)), entries.map(|(_, it)| it).collect());
+            let old = read_again(file, &findings, &given, common)
+                .map_err(|cause| old_table::write_beside(file, &Report::from(&findings), cause))?;
+            let rows = claims::rows(&old.table)?;
+            write_among(&mut writer, rows, &given, entries)?;
+            finish(
+                writer,
+                (rows.iter().map(|row| row.cell(0)), common),
+                findings.omissions(),
+                &control,
+            )?;
+        } else {
+            for (number, entry) in entries {
+                if matches!(placing, Placing::AsGiven) {
+                    writer.place_next_row(number);
+                }
+                writer.row(&entry.into())?;
+            }
+            finish(
+                writer,
+                (findings.entries().map(|entry| entry.game), common),
+                findings.omissions(),
+                &control,
+            )?;
         }
+        for (game, heap) in refuted.iter().take(NAMED) {
+            common.say(format_args!("the pattern of {game} is false: it fails by heap {heap}"));
+        }
+        if refuted.len() > NAMED {
+            common.say("more patterns are false; `heap solve` names those of its games");
+        }
+        let dense = self.max_rare.map_or_else(String::new, |most| {
+            format!(", {dense} left open sooner with more than {most} rare heaps")
+        });
         common.say(format_args!(
-            "{} at heap {}",
-            count_statuses(findings.entries()),
+            "{} at heap {}{dense}",
+            count_statuses(notation, statuses.into_iter()),
             self.max_heap
         ));
-        Ok(())
+        Ok(ending)
     }
+}
+
+/// Why a table cannot be deepened in place.
+fn loss(old: &Report, notation: Notation) -> Option<&'static str> {
+    let is_alike = old.table.schema() == CensusRow::form(notation, false)
+        || old.table.given_columns().count() == 1;
+    (!is_alike).then_some(
+        "the columns of its hunt, or of the other command, would be lost: use `merge --best`",
+    )
+}
+
+/// The file that is deepened in place, as it is now. Another run may have added to it.
+fn read_again(file: &Path, findings: &Findings, given: &Given, common: &Common) -> Result<Report> {
+    let now = Report::read_census(file)?;
+    old_table::check(&now, common, None, loss(&now, findings.notation()))?;
+    let claims =
+        claims::of_table(&now.table)?.into_iter().filter(|claim| !given.has_refuted(claim));
+    let own = findings.entries().map(|entry| Claim::of_entry(&entry, "this run"));
+    Given::agreeing(claims.chain(own).collect()).map(|_| now)
+}
+
+/// Writes each old row, or the entry that knows at least as much, and then the entries of new games. An
+/// old row that was `given` and found false gives way to any entry.
+fn write_among(
+    writer: &mut Writer<CensusRow>,
+    old: Rows<CensusRow>,
+    given: &Given,
+    entries: Vec<Entry>,
+) -> Result<()> {
+    let places: HashMap<_, _> = entries.iter().map(|entry| entry.game.spelt()).zip(0..).collect();
+    let mut is_new = vec![true; entries.len()];
+    for (row, claim) in old.iter().zip(claims::of_table(old.table())?) {
+        let Some(&place) = row.text(CensusRow::code).and_then(|code| places.get(code)) else {
+            writer.copy(row)?;
+            continue;
+        };
+        let entry: &Entry = &entries[place];
+        let is_better = entry.period.is_some()
+            || given.has_refuted(&claim)
+            || !CensusRow::is_proved(row) && row.get(CensusRow::max_heap) <= Some(entry.max_heap);
+        // A game that was listed twice gets its entry once.
+        match (is_better, std::mem::take(&mut is_new[place])) {
+            (true, true) => writer.row(&entry.clone().into())?,
+            (true, false) if !CensusRow::is_proved(row) => {}
+            _ => writer.copy(row)?,
+        }
+    }
+    let mut added = entries.into_iter().zip(is_new).filter(|&(_, is_new)| is_new);
+    added.try_for_each(|(entry, _)| writer.row(&entry.into()))
 }

@@ -1,26 +1,28 @@
-//! `mexhunt heap play`
+//! `play`
 
 use itertools::Itertools;
 
 use crate::cli::Common;
-use crate::cli::octal::EngineFlags;
-use crate::cli::rows::PlayFlags;
-use crate::heap::{self, Game};
-use crate::{Error, Result, kinds, number};
+use crate::cli::engine::EngineFlags;
+use crate::heap::{Game, Notation, Sum};
+use crate::reports::play::{Games, Play};
+use crate::table::Line;
+use crate::{Error, Result, number};
 
 /// Say who wins a sum of heaps, of one game or of several, and list the winning moves
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  mexhunt heap play lasker 3 5 8
+  mexhunt octal play kayles 3 5 8
   mexhunt heap play 0.3F 10^18 + kayles 5 7 + 'S(2,4,7)' 100 --max-moves 3")]
-pub(in crate::cli) struct Play {
-    /// A game and the sizes of its heaps, with + before each further game
+pub(in crate::cli) struct Args {
+    /// A game and the sizes of its heaps, or in treblecross of its boards, with + before each further game
     #[arg(value_name = "GAME HEAP", required = true)]
     sum: Vec<String>,
 
-    #[command(flatten)]
-    flags: PlayFlags,
+    /// List at most this many winning moves
+    #[arg(long, value_name = "COUNT", default_value = "100", value_parser = clap::value_parser!(u32).range(1..))]
+    max_moves: u32,
 
     /// Compute no further than this [default: the largest heap, unless that is out of reach]
     #[arg(long, value_name = "N", value_parser = number::count)]
@@ -31,28 +33,29 @@ pub(in crate::cli) struct Play {
 }
 
 /// A word with a point, such as `4.5M`, could be a game whose `+` was forgotten.
-fn size(word: &str) -> Result<u64> {
-    match (number::count(word), word.parse::<Game>().is_ok()) {
+fn size(word: &str, notation: Notation) -> Result<u64> {
+    match (number::count(word), word.parse().is_ok_and(|game| notation.admit(&game).is_ok())) {
         (Ok(heap), is_game) if !is_game || !word.contains('.') => Ok(heap),
         (_, true) => Err(Error::Invalid(format!("`{word}` is a game: put + before it"))),
         (heap, false) => heap.map_err(|cause| Error::Invalid(format!("heap `{word}`: {cause}"))),
     }
 }
 
-impl Play {
+impl Args {
     /// Each heap with its game: the games as they first come, and the heaps of each in ascending order.
-    fn heaps(&self) -> Result<Vec<(Game, u64)>> {
+    fn heaps(&self, notation: Notation) -> Result<Vec<(Game, u64)>> {
         let mut sum = Vec::new();
         for term in self.sum.split(|word| word == "+") {
             let [game, heaps @ ..] = term else {
                 return Err(Error::invalid("a + must stand between two games"));
             };
             let game: Game = game.parse()?;
+            notation.admit(&game)?;
             if heaps.is_empty() {
                 return Err(Error::Invalid(format!("give the heaps of {}", game.short_name())));
             }
             for word in heaps {
-                sum.push((game.clone(), size(word)?));
+                sum.push((game.clone(), size(word, notation)?));
             }
         }
         let games = sum.iter().map(|(game, _)| game.clone()).unique().collect_vec();
@@ -60,23 +63,35 @@ impl Play {
         Ok(sum)
     }
 
-    pub(super) fn run(self, common: &Common) -> Result<()> {
-        let sum = self.heaps()?;
-        let (writer, control) = (common.writer()?, self.engine.apply(common.control()?));
-        // One more move shows whether there are more.
-        let wanted = (self.flags.max_moves as usize).saturating_add(1);
-        let play = heap::play(&sum, self.max_heap, wanted, &control)?;
-        let (games, heaps): (Vec<_>, _) = sum.into_iter().unzip();
+    /// A lost position gets one row, with no move.
+    pub(super) fn run(self, notation: Notation, common: &Common) -> Result<()> {
+        let (heaps, most) = (self.heaps(notation)?, self.max_moves as usize);
+        let (mut writer, control) = (common.writer()?, self.engine.apply(common.control()?));
+        let sum = Sum::solve(&heaps, self.max_heap, &control)?;
+        let ((games, position), value): ((Vec<_>, _), _) = (heaps.into_iter().unzip(), sum.value());
         let is_mixed = !games.iter().all_equal();
-        let moves = play.moves.iter();
-        let moves = moves.flat_map(|it| {
-            kinds::Play::spell_moves(is_mixed.then_some(&it.game), it.heap, &it.leaves, &it.cells)
+        // One more move shows whether there are more.
+        let moves = sum.winning_moves(most.saturating_add(1));
+        let mut moves = moves
+            .map_ok(|it| {
+                Play::spell_moves(is_mixed.then_some(&it.game), it.heap, &it.leaves, &it.cells)
+            })
+            .flatten_ok();
+        let mut line = Line::new(&Play {
+            code: Games(games),
+            position,
+            r#move: String::new(),
+            value,
+            winner: Play::winner_of(value),
         });
-        self.flags.write(
-            common,
-            (writer, &control),
-            (kinds::Games(games), heaps, play.value),
-            moves,
-        )
+        for r#move in moves.by_ref().take(most).chain((value == 0).then(|| Ok(String::new()))) {
+            line.set(Play::r#move, &r#move?);
+            writer.line(&line)?;
+        }
+        writer.finish()?;
+        if let Some(Ok(_)) = moves.next() {
+            common.say(format_args!("there are more winning moves than --max-moves {most}"));
+        }
+        Ok(())
     }
 }

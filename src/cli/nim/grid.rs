@@ -6,9 +6,9 @@ use super::{Variant, room};
 use crate::Result;
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
-use crate::kinds::NimGrid;
-use crate::nim::{self, Grid, Solution};
-use crate::table::{Kind, Output};
+use crate::nim::{self, Grid};
+use crate::reports::nim::NimGrid;
+use crate::table::Kind;
 
 /// The values that occur in Small Nim or Last Nim for each number of piles, players and passes
 #[derive(clap::Args)]
@@ -47,31 +47,19 @@ impl Args {
         let output = common.output_sparing(self.variant.seating.file())?;
         let grid =
             |rules| Grid::of(rules, self.variant.seating.first_player, self.piles.greatest());
-        let grids = rules.iter().map(grid).try_collect()?;
+        let mut grids: Vec<_> = rules.iter().map(grid).try_collect()?;
         let alliance = &rules[rules.len() - 1].alliance;
         let length = room::length(0..alliance.players()) + room::length([alliance]);
         room::require(&common.style_for(&output), rows, length)?;
-        match rules[0].is_liu_and_zhou() {
-            true => self.write(common, output, grids, |row, _| row),
-            false => self.write(common, output, grids, NimGrid::under),
-        }
-    }
-
-    fn write<K: Kind>(
-        &self,
-        common: &Common,
-        output: Output,
-        mut grids: Vec<Grid>,
-        complete: fn(NimGrid, &Solution) -> K,
-    ) -> Result<()> {
-        let mut writer = common.writer_to(output)?;
+        let mut writer = common.writer_in(
+            if rules[0].is_liu_and_zhou() { NimGrid::USUAL } else { NimGrid::SCHEMA },
+            output,
+        )?;
         for piles in self.piles.iter() {
             for grid in &mut grids {
                 grid.set_piles(piles)?;
                 for passes in self.passes.iter() {
-                    let row =
-                        NimGrid::new(piles, grid.solution.players(), passes, grid.cell(passes));
-                    writer.row(&complete(row, &grid.solution))?;
+                    writer.row(&NimGrid::new(&grid.solution, piles, passes, grid.cell(passes)))?;
                 }
             }
         }

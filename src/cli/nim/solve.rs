@@ -6,9 +6,9 @@ use super::{Variant, room};
 use crate::Result;
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
-use crate::kinds::NimSolve;
 use crate::nim::{self, Solution, State};
-use crate::table::{Kind, Output};
+use crate::reports::nim::NimSolve;
+use crate::table::{Kind, Output, Schema};
 
 /// Small Nim or Last Nim as a finite table, for all piles and all numbers of passes
 #[derive(clap::Args)]
@@ -36,22 +36,22 @@ impl Args {
         let solutions =
             rules.iter().map(|rules| Solution::of(rules, self.variant.seating.first_player));
         if rules[0].is_liu_and_zhou() {
-            return write(common, output, solutions, |row, _| row);
+            return write(common, output, solutions, NimSolve::USUAL);
         }
         // These can be refused, and that should come before any row.
         let solutions: Vec<_> = solutions.try_collect()?;
-        write(common, output, solutions.into_iter().map(Ok), NimSolve::under)
+        write(common, output, solutions.into_iter().map(Ok), NimSolve::SCHEMA)
     }
 }
 
-fn write<K: Kind>(
+fn write(
     common: &Common,
     output: Output,
     solutions: impl Iterator<Item = std::result::Result<Solution, nim::Error>>,
-    complete: fn(NimSolve, &Solution) -> K,
+    form: &'static Schema,
 ) -> Result<()> {
     let (style, mut rows, mut longest) = (common.style_for(&output), 0, 0);
-    let mut writer = common.writer_to(output)?;
+    let mut writer = common.writer_in(form, output)?;
     for solution in solutions {
         let solution = solution?;
         let numbers = |it: &State| (it.preperiod() + it.period()) as usize + it.example().len();
@@ -60,7 +60,7 @@ fn write<K: Kind>(
         longest = longest.max(most * room::length([solution.players()]));
         room::require(&style, rows, longest + room::length([&solution.rules.alliance]))?;
         for (number, state) in solution.states().iter().enumerate() {
-            writer.row(&complete(NimSolve::new(solution.players(), number, state), &solution))?;
+            writer.row(&NimSolve::new(&solution, number, state))?;
         }
     }
     writer.finish()

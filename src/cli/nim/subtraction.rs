@@ -6,8 +6,8 @@ use super::{Seating, room};
 use crate::Result;
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
-use crate::kinds::NimSubtraction;
 use crate::nim::{self, Subtraction, memory};
+use crate::reports::nim::NimSubtraction;
 
 /// The proved period of a subtraction game on one heap, for any number of players
 #[derive(clap::Args)]

@@ -5,9 +5,9 @@ use crate::Result;
 use crate::cli::long_run::ShardedRun;
 use crate::cli::quantity::Ranges;
 use crate::cli::{Common, destination};
-use crate::kinds::NimTable;
 use crate::nim::{Entry, Extent, Table};
 use crate::number;
+use crate::reports::nim::NimPosition;
 use crate::table::{Cell, Line};
 
 /// The value of every position up to a size of pile
@@ -64,18 +64,18 @@ impl Args {
 
         let players = players.clone().unwrap_or(rules[0].players().into());
         let mut speller = Speller {
-            line: Line::new(&NimTable::new(&rules[0], first_player, 0, &[], 0)),
+            line: Line::new(&NimPosition::new(&rules[0], first_player, 0, &[], 0)),
             starts: Vec::new(),
         };
         let alliance = rules[0].alliance.to_string();
         let table = Table::for_each_of(rules, first_player, extent)?;
         let command =
-            format!("{} --piles {piles} --players {players} --passes {passes}", table.question());
+            (table.question(), format!(" --piles {piles} --players {players} --passes {passes}"));
         let output = self.run.output(common)?;
         variant.seating.file().map_or(Ok(()), |file| destination::spare(&output, file))?;
         let length = piles.greatest() as usize * room::length([max_pile]);
         room::require(&common.style_for(&output), rows, length + room::length([&alliance]))?;
-        let (mut writer, control) = self.run.start(common, output, &command)?;
+        let (mut writer, control) = self.run.start(common, NimPosition::TABLE, output, command)?;
         // The count waits for the first row, so that a refused checkpoint is the only message.
         let mut news = Some(format!("rows in the whole table: {rows}"));
         table.run(&control, |entry| {
@@ -88,7 +88,7 @@ impl Args {
 
 /// Neighbouring rows differ in little more than their last pile, so only that is spelt again.
 struct Speller {
-    line: Line<NimTable>,
+    line: Line<NimPosition>,
     /// Where the text of each pile starts, with the space before it.
     starts: Vec<usize>,
 }
@@ -97,15 +97,15 @@ impl Speller {
     fn spell(
         &mut self,
         Entry { rules, passes, position, value, unchanged }: Entry,
-    ) -> &Line<NimTable> {
+    ) -> &Line<NimPosition> {
         let Self { line, starts } = self;
         if unchanged == 0 {
-            line.set(NimTable::piles, &(position.len() as u64));
-            line.set(NimTable::players, &rules.players());
-            line.set(NimTable::passes, &passes);
+            line.set(NimPosition::piles, &(position.len() as u64));
+            line.set(NimPosition::players, &rules.players());
+            line.set(NimPosition::passes, &passes);
             starts.resize(position.len(), 0);
         }
-        let text = line.edit(NimTable::position);
+        let text = line.edit(NimPosition::position);
         text.truncate(starts[unchanged]);
         for (start, pile) in starts[unchanged..].iter_mut().zip(&position[unchanged..]) {
             *start = text.len();
@@ -114,7 +114,7 @@ impl Speller {
             }
             pile.spell(text);
         }
-        line.set(NimTable::value, &value);
+        line.set(NimPosition::value, &value);
         line
     }
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::{Variant, numbers, room};
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
-use crate::kinds::NimTable;
 use crate::nim::Analysis;
 use crate::number;
-use crate::table::{Kind, Output, spaced};
+use crate::reports::nim::NimPosition;
+use crate::table::{Kind, spaced};
 use crate::{Error, Result};
 
 /// The value, the winner and the best moves of one position
@@ -63,12 +63,19 @@ impl Args {
         let moves = room::length(best_moves.iter().chain(line.iter().flatten()));
         room::require(&common.style_for(&output), 1, room::length(position.piles()) + moves)?;
         let row =
-            NimTable::new(&rules, first_player, self.passes, position.piles(), analysis.value());
-        let (winner, moves, play) = (analysis.winner(), spaced(best_moves), rules.alliance.play());
-        match line {
-            Some(line) => write(common, output, &row.with_line(winner, moves, spaced(line), play)),
-            None => write(common, output, &row.with_moves(winner, moves, play)),
-        }
+            NimPosition::new(&rules, first_player, self.passes, position.piles(), analysis.value());
+        let mut writer = common
+            .writer_in(if self.line { NimPosition::SCHEMA } else { NimPosition::VALUE }, output)?;
+        let (winner, best_moves, line) =
+            (analysis.winner(), spaced(best_moves), spaced(line.into_iter().flatten()));
+        writer.row(&NimPosition {
+            winner,
+            best_moves,
+            line,
+            play: rules.alliance.play(),
+            ..row
+        })?;
+        writer.finish()
     }
 
     /// The file that has the piles, unless they were given as arguments.
@@ -80,10 +87,4 @@ impl Args {
             None => Err(Error::invalid("give the piles, or --file FILE")),
         }
     }
-}
-
-fn write(common: &Common, output: Output, row: &impl Kind) -> Result<()> {
-    let mut writer = common.writer_to(output)?;
-    writer.row(row)?;
-    writer.finish()
 }

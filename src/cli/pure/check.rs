@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::given;
 use crate::cli::Ending;
 use crate::cli::options::Common;
-use crate::kinds::PureCheck;
+use crate::reports::pure::PureCheck;
 use crate::table::{abridged, spaced};
 use crate::{Result, pure};
 

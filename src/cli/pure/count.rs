@@ -5,7 +5,8 @@ use crate::Result;
 use crate::cli::Ending;
 use crate::cli::long_run::ShardedRun;
 use crate::cli::options::Common;
-use crate::kinds::PureCount;
+use crate::reports::pure::PureCount;
+use crate::table::Kind;
 
 /// Count the pure periods of each length
 #[derive(clap::Args)]
@@ -23,10 +24,12 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub(super) fn run(self, common: &Common) -> Result<Ending> {
-        let survey = self.search.survey()?;
-        let command = self.search.command(&survey, "count");
-        let (mut writer, control) = self.long.start(common, self.long.output(common)?, &command)?;
-        survey.count(&control, |question, counts| writer.row(&PureCount::new(question, counts)))?;
+        let enumeration = self.search.enumeration()?;
+        let command = self.search.command(&enumeration, "count");
+        let (mut writer, control) =
+            self.long.start(common, PureCount::SCHEMA, self.long.output(common)?, command)?;
+        enumeration
+            .count(&control, |question, counts| writer.row(&PureCount::new(question, counts)))?;
         writer.finish()?;
         Ok(Ending::Done)
     }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::given;
 use crate::cli::Ending;
 use crate::cli::options::Common;
-use crate::kinds::PureFamily;
 use crate::pure::{Decision, Family};
+use crate::reports::pure::PureFamily;
 use crate::{Result, number};
 
 /// Decide for all n at once whether a pattern with repeated blocks is a pure period

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::search::{Filters, SearchArgs};
 use crate::cli::options::Common;
 use crate::cli::{Ending, progress, quantity, tell};
-use crate::kinds::PureList;
+use crate::reports::pure::PureList;
 use crate::reports::{Format, Hints, Report};
 use crate::table::{Kind, Output, Writer};
 use crate::{Control, Error, Result, number};
@@ -40,14 +40,14 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub(super) fn run(self, common: &Common) -> Result<Ending> {
-        let (survey, _) = self.filters.apply(self.search.survey()?);
+        let (enumeration, _) = self.filters.apply(self.search.enumeration()?);
         let output = common.output()?;
         let (file, style) = (output.replaced().map(Path::to_owned), common.style_for(&output));
         let mut writer = Writer::for_sample(output, &style)?;
         writer.make_room_for(&PureList::new(&vec![0; self.search.longest()]));
         let control = self.time_limit.into_iter().fold(common.control()?, Control::time_limit);
         let (mut last_found, mut found) = (0, Vec::new());
-        let searched = survey.find(&control, self.first, |question, period| {
+        let searched = enumeration.find(&control, self.first, |question, period| {
             let length = question.length();
             let Some(period) = period else {
                 let which =

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stdin};
 use std::path::Path;
 
 use crate::cli::options::Common;
-use crate::kinds::PureList;
+use crate::reports::pure::PureList;
 use crate::table::Output;
 use crate::table::read::Text;
 use crate::{Error, Result, pure};

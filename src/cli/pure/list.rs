@@ -5,7 +5,8 @@ use crate::Result;
 use crate::cli::Ending;
 use crate::cli::long_run::ShardedRun;
 use crate::cli::options::Common;
-use crate::kinds::PureList;
+use crate::reports::pure::PureList;
+use crate::table::Kind;
 
 /// List the pure periods of each length, in lexicographic order
 #[derive(clap::Args)]
@@ -25,10 +26,12 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub(super) fn run(self, common: &Common) -> Result<Ending> {
-        let (survey, flags) = self.filters.apply(self.search.survey()?);
-        let command = self.search.command(&survey, "list") + &flags;
-        let (mut writer, control) = self.long.start(common, self.long.output(common)?, &command)?;
-        survey.list(&control, |period| writer.row(&PureList::new(period)))?;
+        let (enumeration, flags) = self.filters.apply(self.search.enumeration()?);
+        let mut command = self.search.command(&enumeration, "list");
+        command.1 += &flags;
+        let (mut writer, control) =
+            self.long.start(common, PureList::SCHEMA, self.long.output(common)?, command)?;
+        enumeration.list(&control, |period| writer.row(&PureList::new(period)))?;
         writer.finish()?;
         Ok(Ending::Done)
     }

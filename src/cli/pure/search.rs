@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::quantity::Ranges;
-use crate::pure::{Search, Survey, Technique};
+use crate::pure::{Enumeration, Search, Technique};
 use crate::{Result, number};
 
 #[derive(clap::Args)]
@@ -44,40 +44,46 @@ fn technique() -> impl TypedValueParser<Value = Technique> {
 }
 
 impl SearchArgs {
-    pub(super) fn survey(&self) -> Result<Survey> {
+    pub(super) fn enumeration(&self) -> Result<Enumeration> {
         // Name the end of a range that is too long, and not the first length past the limit.
         super::question(self.length.greatest(), None)?;
-        let survey = Survey::new(self.length.iter().map(|length| length as usize), self.max_value)?;
-        Ok(survey.search(self.without.iter().copied().fold(Search::default(), Search::without)))
+        let enumeration =
+            Enumeration::new(self.length.iter().map(|length| length as usize), self.max_value)?;
+        Ok(enumeration
+            .search(self.without.iter().copied().fold(Search::default(), Search::without)))
     }
 
-    /// Of a survey that was accepted.
+    /// Of an enumeration that was accepted.
     pub(super) fn longest(&self) -> usize {
         self.length.greatest() as usize
     }
 
     /// The command without its filters. Shards must agree on both.
-    pub(super) fn command(&self, survey: &Survey, verb: &str) -> String {
-        format!("{} {verb} --length {}", survey.question(), self.length)
+    pub(super) fn command(
+        &self,
+        enumeration: &Enumeration,
+        verb: &str,
+    ) -> (crate::batch::Question, String) {
+        (enumeration.question(), format!(" {verb} --length {}", self.length))
     }
 }
 
 impl Filters {
     /// With their canonical spelling.
-    pub(super) fn apply(&self, mut survey: Survey) -> (Survey, String) {
+    pub(super) fn apply(&self, mut enumeration: Enumeration) -> (Enumeration, String) {
         let mut flags = String::new();
         if self.counterexamples {
-            survey = survey.only_counterexamples();
+            enumeration = enumeration.only_counterexamples();
             flags += " --counterexamples";
         }
         if let Some(value) = self.last_value {
-            survey = survey.ending_in(value);
+            enumeration = enumeration.ending_in(value);
             flags += &format!(" --last-value {value}");
         }
         if self.up_to_symmetry {
-            survey = survey.up_to_symmetry();
+            enumeration = enumeration.up_to_symmetry();
             flags += " --up-to-symmetry";
         }
-        (survey, flags)
+        (enumeration, flags)
     }
 }

@@ -11,7 +11,7 @@ mod tests;
 use itertools::Itertools;
 
 use super::{conjecture_holds, is_pure_period};
-use crate::cycle::{gcd, lcm};
+use crate::base::cycle::{gcd, lcm};
 #[cfg(feature = "cli")]
 pub(crate) use notation::sequence;
 

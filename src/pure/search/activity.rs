@@ -1,7 +1,7 @@
 //! The choice of a position to branch on: a small domain, and a part in recent failures.
 
 use super::sets::members;
-use crate::simd::lanes::{Lanes, MAX_LANES};
+use crate::base::simd::lanes::{Lanes, MAX_LANES};
 
 /// Each failure counts this much more than the one before it.
 const GROWTH: f32 = 1.003;

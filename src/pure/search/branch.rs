@@ -3,7 +3,7 @@
 use super::node::Node;
 use super::relaxation::Relaxation;
 use super::sets::{Sets, members};
-use crate::simd::lanes::Lanes;
+use crate::base::simd::lanes::Lanes;
 
 impl<L: Lanes, const PLANES: usize> Node<L, PLANES> {
     /// A child for each value in the domain of p, up to relabelling.

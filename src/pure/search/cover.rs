@@ -7,7 +7,7 @@ use super::Technique;
 use super::node::{Conflict, Node};
 use super::propagate::Propagator;
 use super::sets::{Sets, members};
-use crate::simd::lanes::Lanes;
+use crate::base::simd::lanes::Lanes;
 
 /// What the open splits can do for each position.
 pub(super) struct Supply<L, const PLANES: usize> {

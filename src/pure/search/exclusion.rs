@@ -7,7 +7,7 @@ use super::Technique;
 use super::node::Node;
 use super::propagate::Propagator;
 use super::sets::members;
-use crate::simd::lanes::Lanes;
+use crate::base::simd::lanes::Lanes;
 
 impl<const PLANES: usize> Propagator<PLANES> {
     /// Closes the open positions among `fixed`, the lanes with a single value.

@@ -8,7 +8,7 @@ use super::Technique;
 use super::cover::Supply;
 use super::propagate::Propagator;
 use super::sets::{Sets, members};
-use crate::simd::lanes::Lanes;
+use crate::base::simd::lanes::Lanes;
 
 impl<const PLANES: usize> Propagator<PLANES> {
     /// Narrows `domains`, which lie within `supplied`, the domains that `supply` was found from.

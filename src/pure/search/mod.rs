@@ -27,7 +27,7 @@ mod walk;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Unit, is_pure_period, orbit};
-use crate::simd::Backend;
+use crate::base::simd::Backend;
 pub use technique::Technique;
 use tree::Tree;
 

@@ -5,8 +5,8 @@ use proptest::prelude::*;
 
 use super::ring::{Mirror, Ring};
 use super::sets::{Relation, Sets, members};
-use crate::simd::Backend;
-use crate::simd::lanes::{Lanes, MAX_LANES, Routine};
+use crate::base::simd::Backend;
+use crate::base::simd::lanes::{Lanes, MAX_LANES, Routine};
 
 #[derive(Clone, Debug)]
 struct Case {

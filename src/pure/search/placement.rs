@@ -11,8 +11,8 @@ use super::sets::{Sets, members};
 use super::tree::{Propose, Task};
 use super::walk::{Start, Walk};
 use super::{Stopped, Technique, leader};
+use crate::base::simd::lanes::Lanes;
 use crate::pure::relabelling::SMALL_VALUES;
-use crate::simd::lanes::Lanes;
 
 pub(super) struct Placement<L, const PLANES: usize> {
     propagator: Propagator<PLANES>,

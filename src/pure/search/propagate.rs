@@ -5,7 +5,7 @@ use super::node::{Conflict, Node};
 use super::relaxation::Relaxation;
 use super::ring::{Mirror, Ring};
 use super::sets::{Relation, Sets, members};
-use crate::simd::lanes::{Lanes, MAX_LANES};
+use crate::base::simd::lanes::{Lanes, MAX_LANES};
 
 /// Narrows domains whose values fit in `PLANES` planes.
 pub(super) struct Propagator<const PLANES: usize> {

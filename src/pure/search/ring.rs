@@ -4,7 +4,7 @@
 //! row, each of these is one unaligned load for all j. Lanes past the length then hold rubbish.
 
 use super::sets::Sets;
-use crate::simd::lanes::{Lanes, MAX_LANES};
+use crate::base::simd::lanes::{Lanes, MAX_LANES};
 
 /// Offsets are below this, and saying so removes the bounds checks.
 const OFFSETS: usize = 2 * MAX_LANES;

@@ -3,7 +3,7 @@
 //! Plane i holds the values 8i … 8i + 7, in one byte a position. An operation that distributes
 //! over unions is two table look-ups a plane, one for each half of the byte.
 
-use crate::simd::lanes::{Lanes, MAX_LANES};
+use crate::base::simd::lanes::{Lanes, MAX_LANES};
 
 /// The members of a bit set, in ascending order.
 #[inline(always)]

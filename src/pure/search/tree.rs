@@ -5,10 +5,10 @@ use super::placement::Placement;
 use super::relaxation::{Relaxation, Span};
 use super::walk::{Start, Walk};
 use super::{Search, Stopped, Technique, leader};
+use crate::base::simd::lanes::{Lanes, Routine};
 use crate::pure::Unit;
 use crate::pure::relabelling::{SMALL, SMALL_VALUES};
 use crate::pure::unit::Peak;
-use crate::simd::lanes::{Lanes, Routine};
 
 /// The caller is asked whether to go on after so many nodes.
 const NODES_PER_POLL: u32 = 256;

@@ -11,8 +11,8 @@ use super::ring::Ring;
 use super::sets::{Sets, members};
 use super::tree::{Propose, Task};
 use super::{Stopped, Technique, leader};
+use crate::base::simd::lanes::{Lanes, MAX_LANES};
 use crate::pure::relabelling::{Relabelling, SMALL_VALUES};
-use crate::simd::lanes::{Lanes, MAX_LANES};
 
 /// A [`Node`] as plain bit sets, which suit any vectors.
 pub(super) struct Start {

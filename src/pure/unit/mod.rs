@@ -22,7 +22,7 @@ use itertools::Itertools;
 use super::Question;
 use super::relabelling::Relabelling;
 use super::symmetry::multipliers;
-use crate::cycle::gcd;
+use crate::base::cycle::gcd;
 pub(super) use peak::Peak;
 
 /// The units of a [`Question`], in order: by largest value, then by where it stands.

@@ -39,10 +39,17 @@ pub(super) fn places(column: &Column, headers: &[String]) -> (Vec<usize>, bool) 
     }
 }
 
+/// Headers that lack one that the form needs do not suit it at all.
 pub(super) fn fit(schema: &Schema, headers: &[String]) -> Fit {
+    let has =
+        |column: &Column| headers.iter().any(|header| letters(header) == letters(column.name));
+    if schema.needed().all(has) { likeness(schema, headers) } else { Fit::default() }
+}
+
+fn likeness(schema: &Schema, headers: &[String]) -> Fit {
     let (headers, mut fit) =
         (headers.iter().map(|header| letters(header)).collect_vec(), Fit::default());
-    for column in schema.columns {
+    for column in schema.own_columns() {
         if let (places, is_exact) = places(column, &headers)
             && !places.is_empty()
         {
@@ -55,19 +62,19 @@ pub(super) fn fit(schema: &Schema, headers: &[String]) -> Fit {
 }
 
 /// A header that no schema knows, with the column that it nearly names. That is a column which the
-/// headers lack, of a schema that suits them as well as any. A `wider` schema must suit them better.
+/// headers lack, of a schema that suits them as well as any. One whose needs they do not meet must suit them better.
 pub(super) fn misspelling<'a>(
     headers: &'a [String],
     schemas: &[&Schema],
-    wider: &[&Schema],
 ) -> Option<(&'a str, &'static str)> {
     let best = schemas.iter().map(|schema| fit(schema, headers)).max()?.named;
-    let suited = schemas.iter().filter(|schema| fit(schema, headers).named >= best);
-    let suited = suited.chain(wider.iter().filter(|schema| fit(schema, headers).named > best));
+    let suited = schemas
+        .iter()
+        .filter(|it| fit(it, headers).named == best || likeness(it, headers).named > best);
     let spelt = headers.iter().map(|header| letters(header)).collect_vec();
-    let lacking = suited.flat_map(|schema| schema.columns);
+    let lacking = suited.flat_map(|schema| schema.own_columns());
     let lacking = lacking.filter(|column| places(column, &spelt).0.is_empty()).collect_vec();
-    let columns = schemas.iter().chain(wider).flat_map(|schema| schema.columns);
+    let columns = schemas.iter().flat_map(|schema| schema.columns);
     let known = columns.flat_map(|column| places(column, &spelt).0).collect_vec();
     (0..headers.len()).filter(|place| !known.contains(place)).find_map(|place| {
         let near = |column: &&Column| Some((mistakes(&spelt[place], column.name)?, column.name));

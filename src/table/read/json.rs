@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::text::Text;
 use super::words::is_remark;
-use crate::error::Result;
+use crate::Result;
 use crate::number::is_digits;
 
 /// Unlike a map, it keeps a key that is repeated.

@@ -18,10 +18,10 @@ mod tests;
 mod text;
 mod words;
 
-use super::cell::{Sort, UNKNOWN, stands_for_blank};
+use super::cell::{ColumnType, UNKNOWN, stands_for_blank};
 use super::writer::{PARTIAL_COLUMN, SAMPLE_COLUMN};
 use super::{Cell, Schema, Table};
-use crate::error::Result;
+use crate::Result;
 #[cfg(feature = "cli")]
 pub(crate) use numbers::Numbers;
 pub(crate) use sheet::Sheet;
@@ -42,16 +42,10 @@ impl Table {
     ) -> Result<Self> {
         sheet.text.check_lines(schema.longest_line)?;
         let sources = sheet.sources(schema)?;
-        let supplied: Vec<_> = schema
-            .columns
-            .iter()
-            .map(|column| {
-                supplied
-                    .iter()
-                    .find(|(name, _)| *name == column.name)
-                    .map(|(_, cell)| cell.as_str())
-            })
-            .collect();
+        let given = |name| supplied.iter().find(|it| it.0 == name).map(|(_, cell)| cell.as_str());
+        let columns = schema.columns.iter().enumerate();
+        let supplied: Vec<_> =
+            columns.map(|(place, column)| given(column.name).or(schema.implied(place))).collect();
         let is_of_heap_games = schema.columns.iter().any(|column| column.name == CODE);
         let plays = sheet.places_of(if is_of_heap_games { &PLAY_HEADERS } else { &[] });
         let partials = sheet.places_of(&[PARTIAL_COLUMN.name]);
@@ -130,7 +124,7 @@ impl Table {
                     return Err(format!(
                         "column `{name}` has `{cell}`, and not the `{supplied}` that was given"
                     ));
-                } else if column.is_key && column.sort != Sort::Text && cell == UNKNOWN {
+                } else if column.is_key && column.sort != ColumnType::Text && cell == UNKNOWN {
                     self.text.truncate(start);
                 }
                 has_key |= column.is_key && raw.is_some() && self.text.len() > start;

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::text::Text;
 use super::words::{has_strong_separator, is_heading, is_remark, words};
-use crate::error::{Error, Result};
 use crate::number::{self, is_digits};
+use crate::{Error, Result};
 
 /// Rows of whole numbers, below any title or header.
 pub(crate) struct Numbers {

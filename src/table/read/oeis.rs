@@ -4,7 +4,7 @@
 use csv::StringRecord;
 
 use super::text::Text;
-use crate::error::Result;
+use crate::Result;
 use crate::number;
 
 /// How far down the first line of terms is looked for.

@@ -13,9 +13,9 @@ use itertools::{Either, Itertools};
 
 use super::text::Text;
 use super::words::{has_strong_separator, is_heading, is_remark, words};
-use crate::error::{Error, Result};
 use crate::number::{self, is_digits};
 use crate::table::cell::stands_for_blank;
+use crate::{Error, Result};
 
 pub(super) struct Pasted {
     shape: Shape,

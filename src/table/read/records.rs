@@ -4,7 +4,7 @@ use csv::StringRecord;
 
 use super::text::Text;
 use super::words::{has_strong_separator, is_rule};
-use crate::error::Result;
+use crate::Result;
 
 /// As many as a spreadsheet has columns.
 const MOST_CELLS: usize = 1 << 14;

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::words::{is_heading, is_remark};
 use super::{Sheet, Text};
-use crate::error::{Error, Result};
 use crate::table::{Field, Kind, Table};
+use crate::{Error, Result};
 
 impl Text {
     /// The different sequences of a report's `column`, or else of the lines below any title, each of which

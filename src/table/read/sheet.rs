@@ -13,10 +13,10 @@ use super::records::Dialect;
 use super::text::Text;
 use super::words::{is_comment, is_heading, is_remark};
 use super::{json, oeis};
-use crate::error::{Error, Result};
 use crate::number::is_digits;
 use crate::table::rows::no_column;
 use crate::table::{Column, Schema};
+use crate::{Error, Result};
 
 /// How far down a header is looked for, and how many bytes it may have.
 const TITLE_LINES: usize = 100;
@@ -162,7 +162,7 @@ impl Sheet {
     pub(crate) fn kinds(&self, schemas: &[&'static Schema]) -> Result<Vec<&'static Schema>> {
         let fits = schemas.iter().map(|&schema| (fit(schema, &self.headers), schema));
         let fits = fits.sorted_by_key(|(fit, schema)| {
-            (Reverse((fit.named, fit.exact)), schema.yields, schema.columns.len())
+            (Reverse((fit.named, fit.exact)), schema.has_low_priority, schema.own_columns().count())
         });
         let (most, likeliest) = fits.as_slice()[0];
         let keyed = fits.filter(|(fit, _)| fit.has_key).max_set_by_key(|(fit, _)| fit.named);
@@ -177,9 +177,9 @@ impl Sheet {
     }
 
     /// Refuses a header that is nearly the name of a column that the sheet lacks, since what stands under it
-    /// would go unread. The `wider` schemas add columns to the others.
-    pub(crate) fn refuse_misspelling(&self, schemas: &[&Schema], wider: &[&Schema]) -> Result<()> {
-        let Some((header, name)) = misspelling(&self.headers, schemas, wider) else {
+    /// would go unread.
+    pub(crate) fn refuse_misspelling(&self, schemas: &[&Schema]) -> Result<()> {
+        let Some((header, name)) = misspelling(&self.headers, schemas) else {
             return Ok(());
         };
         Err(self.header_error(format_args!(
@@ -203,11 +203,6 @@ impl Sheet {
         self.headers.iter().any(|header| letters(header) == letters(name))
     }
 
-    /// Whether each of the schema's columns has a header.
-    pub(crate) fn has_all(&self, schema: &Schema) -> bool {
-        fit(schema, &self.headers).named == schema.columns.len()
-    }
-
     /// For each of the schema's columns, the place of its header.
     pub(crate) fn sources(&self, schema: &Schema) -> Result<Vec<Option<usize>>> {
         let headers = self.headers.iter().map(|header| letters(header)).collect_vec();
@@ -218,7 +213,10 @@ impl Sheet {
                 _ => Err(self.header_error(format_args!("two columns are `{}`", column.name))),
             }
         };
-        schema.columns.iter().map(source).collect()
+        let columns = schema.columns.iter().enumerate();
+        columns
+            .map(|(place, column)| if schema.has(place) { source(column) } else { Ok(None) })
+            .collect()
     }
 
     /// The number of cells up to the last that has a header.

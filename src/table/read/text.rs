@@ -7,8 +7,8 @@ use std::path::Path;
 
 use encoding_rs::{CoderResult, UTF_8};
 
-use crate::error::{Error, Result};
 use crate::table::rows::{error_at, too_large};
+use crate::{Error, Result};
 
 /// The most bytes in a line of a report. A `split:` game with a million values fits twice over.
 pub(crate) const LONGEST_LINE: usize = 32 << 20;

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Column, Format, Output, Schema, Sort, Style, Table};
-use crate::error::{Error, Result};
+use super::{Column, ColumnType, Format, Output, Schema, Style, Table};
+use crate::{Error, Result};
 
 mod pivot;
 mod sink;
@@ -26,7 +26,9 @@ pub(crate) fn write(table: &Table, output: Output, style: &Style) -> Result<()> 
     let marks = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect_vec();
     let mut body = Body::new(table.schema, &marks, output, style)?;
     let mut rows = table.untyped().iter();
-    rows.try_for_each(|row| body.write(row.cells().chain(marks.iter().map(|_| "true"))))?;
+    rows.try_for_each(|row| {
+        body.write(table.schema.select(row.cells()).chain(marks.iter().map(|_| "true")))
+    })?;
     body.finish()?.commit()
 }
 
@@ -39,7 +41,7 @@ pub(crate) fn write_marked(
     style: &Style,
 ) -> Result<()> {
     use super::style::Heading;
-    let heading = |text| Heading { text, sort: Sort::Number, has_marks: true };
+    let heading = |text| Heading { text, sort: ColumnType::Number, has_marks: true };
     let mut sink = Sink::new(headings.map(heading).collect(), output, style)?;
     rows.try_for_each(|row| sink.write(row.iter().map(String::as_str)))?;
     sink.finish()?.commit()
@@ -57,8 +59,11 @@ enum Body {
 impl Body {
     /// The `marks` are more columns, which no view leaves out.
     fn new(schema: &Schema, marks: &[&Column], output: Output, style: &Style) -> Result<Self> {
-        let (columns, view, is_bfile) =
-            (schema.columns, &style.view, style.format == Format::Bfile);
+        let (columns, view, is_bfile) = (
+            &schema.own_columns().cloned().collect_vec()[..],
+            &style.view,
+            style.format == Format::Bfile,
+        );
         let mut chosen: Vec<_> =
             view.columns.iter().map(|it| view.pick(columns, it)).try_collect()?;
         if let Some(Column { name, .. }) = marks.first().filter(|_| is_bfile) {
@@ -78,7 +83,7 @@ impl Body {
             return Ok(Self::Whole(first, Sink::new(headings, output, style)?));
         }
         // A term alone goes with the first key that is a number.
-        let index = columns.iter().position(|it| it.is_key && it.sort == Sort::Number);
+        let index = columns.iter().position(|it| it.is_key && it.sort == ColumnType::Number);
         if let Some(index) = index.filter(|_| is_bfile && chosen.len() == 1) {
             chosen.insert(0, (index, view.heading(&columns[index])));
         }

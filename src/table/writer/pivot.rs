@@ -4,10 +4,10 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::sink::{Sink, refuse_repeats};
-use crate::error::{Error, Result};
 use crate::table::cell::order;
 use crate::table::style::{Heading, Pick};
 use crate::table::{Column, Format, Output, Style};
+use crate::{Error, Result};
 
 /// A grid waits in memory for its last row.
 const MOST_SQUARES: usize = 1_000_000;

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::error::{Error, Result};
 use crate::table::aligner::Aligner;
 use crate::table::cell::UNKNOWN;
 use crate::table::format::inert;
 use crate::table::output::BUFFER_BYTES;
 use crate::table::style::Heading;
-use crate::table::{Format, Output, Sort, Style};
+use crate::table::{ColumnType, Format, Output, Style};
+use crate::{Error, Result};
 
 /// Many readers of JSON keep numbers in floating point, and round those above this.
 const LARGEST_EXACT: u64 = 1 << 53;
@@ -25,7 +25,7 @@ pub(super) enum Sink {
     /// With the last index, and room for a line.
     Bfile(Option<u64>, String, Output),
     /// With each column's key in JSON.
-    Jsonl(Vec<(String, Sort)>, Output),
+    Jsonl(Vec<(String, ColumnType)>, Output),
 }
 
 impl Sink {
@@ -38,7 +38,7 @@ impl Sink {
                 ),
                 header: Some(headings),
             },
-            Format::Bfile if headings.iter().map(|it| it.sort).eq([Sort::Number; 2]) => {
+            Format::Bfile if headings.iter().map(|it| it.sort).eq([ColumnType::Number; 2]) => {
                 Self::Bfile(None, String::new(), output)
             }
             Format::Bfile => return Err(no_bfile()),
@@ -136,17 +136,19 @@ fn json_number(digits: &str) -> Cow<'_, str> {
     }
 }
 
-fn json_object(keys: &[(String, Sort)], cells: &mut dyn Iterator<Item = &str>) -> String {
+fn json_object(keys: &[(String, ColumnType)], cells: &mut dyn Iterator<Item = &str>) -> String {
     let mut line = String::new();
     for ((key, sort), cell) in keys.iter().zip(cells) {
         line.extend([if line.is_empty() { "{" } else { "," }, key, ":"]);
         match (sort, cell) {
-            (Sort::List, "") => line += "[]",
+            (ColumnType::List, "") => line += "[]",
             (_, "") => line += "null",
-            (Sort::Term | Sort::Text, _) | (_, UNKNOWN) => line += &quoted(cell),
-            (Sort::List, _) => line.extend(["[", &cell.split(' ').map(json_number).join(","), "]"]),
-            (Sort::Number, _) => line += &json_number(cell),
-            (Sort::Flag, _) => line += cell,
+            (ColumnType::Term | ColumnType::Text, _) | (_, UNKNOWN) => line += &quoted(cell),
+            (ColumnType::List, _) => {
+                line.extend(["[", &cell.split(' ').map(json_number).join(","), "]"])
+            }
+            (ColumnType::Number, _) => line += &json_number(cell),
+            (ColumnType::Flag, _) => line += cell,
         }
     }
     line + "}\n"

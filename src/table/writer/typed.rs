@@ -4,13 +4,13 @@ use std::io::Write;
 use std::marker::PhantomData;
 
 use super::{Body, SAMPLE_COLUMN, Sink};
-use crate::control::Shard;
-use crate::error::{Error, Result};
 use crate::table::manifest::{Manifest, SHARD_COLUMN};
-use crate::table::{Cell, Field, Format, Kind, Output, Row, Style, View};
+use crate::table::{Cell, Field, Format, Kind, Output, Row, Schema, Style, View};
+use crate::{Error, Result};
 
 /// Nothing has its final name until [`Writer::finish`].
 pub(crate) struct Writer<K> {
+    form: &'static Schema,
     body: Body,
     /// The cell that each row has after its own, in a shard or a sample.
     mark: Option<String>,
@@ -53,26 +53,31 @@ impl<K: Kind> Line<K> {
 }
 
 impl<K: Kind> Writer<K> {
-    pub(crate) fn new(output: Output, style: &Style) -> Result<Self> {
-        let body = Body::new(K::SCHEMA, &[], output, style)?;
-        Ok(Self { body, mark: None, manifest: None, kind: PhantomData })
+    pub(crate) fn new(form: &'static Schema, output: Output, style: &Style) -> Result<Self> {
+        let body = Body::new(form, &[], output, style)?;
+        Ok(Self { form, body, mark: None, manifest: None, kind: PhantomData })
     }
 
     /// Marks every row as part of a sample, which does not claim to have all the rows that there are.
     pub(crate) fn for_sample(output: Output, style: &Style) -> Result<Self> {
         let body = Body::new(K::SCHEMA, &[&SAMPLE_COLUMN], output, style)?;
-        Ok(Self { body, mark: Some(true.spelt()), manifest: None, kind: PhantomData })
+        Ok(Self {
+            form: K::SCHEMA,
+            body,
+            mark: Some(true.spelt()),
+            manifest: None,
+            kind: PhantomData,
+        })
     }
 
     /// Marks every row as part of a shard, and has `finish` write the manifest that `merge` needs.
     ///
-    /// `question` is the whole command, bounds included, in a canonical spelling. `merge` sorts the
-    /// rows by key, unless [`Writer::place_next_row`] says otherwise.
+    /// `merge` sorts the rows by key, unless [`Writer::place_next_row`] says otherwise.
     pub(crate) fn for_shard(
+        form: &'static Schema,
         output: Output,
         style: &Style,
-        shard: Shard,
-        question: &str,
+        manifest: Manifest,
     ) -> Result<Self> {
         if style.format != Format::Csv && output.file().is_some() {
             return Err(Error::invalid(
@@ -81,18 +86,18 @@ impl<K: Kind> Writer<K> {
         } else if style.view != View::default() {
             return Err(Error::invalid("a shard keeps its columns: arrange them in `merge`"));
         }
-        let body = Body::new(K::SCHEMA, &[&SHARD_COLUMN], output, style)?;
+        let body = Body::new(form, &[&SHARD_COLUMN], output, style)?;
         Ok(Self {
+            form,
             body,
-            mark: Some(shard.to_string()),
-            manifest: Some(Manifest::new(shard, question)),
+            mark: Some(manifest.shard.to_string()),
+            manifest: Some(manifest),
             kind: PhantomData,
         })
     }
 
-    /// Adds to the question of a shard what was not known until its work was done.
-    pub(crate) fn qualify_question(&mut self, qualifier: &str) {
-        self.manifest.iter_mut().for_each(|manifest| manifest.question += qualifier);
+    pub(crate) fn form(&self) -> &'static Schema {
+        self.form
     }
 
     /// Says which row of the unsharded report the next row is.
@@ -115,7 +120,7 @@ impl<K: Kind> Writer<K> {
 
     /// Makes aligned columns at least as wide as this row needs, for rows that will be flushed.
     pub(crate) fn make_room_for(&mut self, row: &K) {
-        let mut cells = row.cells();
+        let mut cells: Vec<_> = self.form.select(row.cells()).collect();
         cells.extend(self.mark.clone());
         match &mut self.body {
             Body::Whole(_, Sink::Aligned(aligner, _)) => {
@@ -150,6 +155,7 @@ impl<K: Kind> Writer<K> {
     }
 
     fn write<'a>(&'a mut self, cells: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
+        let cells = self.form.select(cells);
         let Some(mark) = &self.mark else { return self.body.write(cells) };
         self.manifest.iter_mut().for_each(|manifest| manifest.contents.add(cells.clone()));
         self.body.write(cells.chain([mark.as_str()]))

@@ -1,0 +1,17 @@
+//! The solver for any code, and for infinite subtraction sets. It keeps all its values, which may have any
+//! size. `docs/heap-games.md` has its theorems.
+
+mod automaton;
+mod budget;
+mod engine;
+mod nimbers;
+mod sequence;
+mod shapes;
+mod sums;
+
+pub(super) use sequence::Sequence;
+#[cfg(test)]
+pub(super) use {
+    automaton::{Decision, decide},
+    engine::Engine,
+};

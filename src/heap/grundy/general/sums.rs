@@ -1,0 +1,103 @@
+//! The nim-sums of the ways to break each total into two, three or four parts.
+//!
+//! The sums of k parts are those of a smallest part and k - 1 others, so they come from the sets of
+//! earlier totals. Parts that must differ have no such rule, and are listed.
+
+use super::nimbers::{Gathering, Nimbers};
+use crate::rules::{Digit, MOST_PARTS};
+
+#[derive(Default)]
+pub(super) struct Sums {
+    /// By the number of parts, and then by total. A set that is no longer needed is empty.
+    any: [Vec<Nimbers>; MOST_PARTS + 1],
+    /// By the number of parts, for the latest total.
+    unequal: [Nimbers; MOST_PARTS + 1],
+    /// The least total whose set is needed: by whether the parts must differ, and by their number.
+    needed_from: [[Option<usize>; MOST_PARTS + 1]; 2],
+    gathering: Gathering,
+    /// Of the sets in `any`.
+    bytes: usize,
+}
+
+impl Sums {
+    /// For the moves of these digits, which each need the totals from some one on.
+    pub(super) fn new(digits: impl Iterator<Item = (Digit, usize)>) -> Self {
+        let mut sums = Self::default();
+        for (digit, total) in digits {
+            digit.parts().for_each(|parts| sums.need(parts, digit.unequal, total));
+        }
+        sums
+    }
+
+    fn need(&mut self, parts: usize, unequal: bool, total: usize) {
+        let from = &mut self.needed_from[usize::from(unequal)][parts];
+        *from = Some(from.map_or(total, |from| from.min(total)));
+        if parts > 2 && !unequal {
+            self.need(parts - 1, false, total - total / parts);
+        }
+    }
+
+    /// Goes on to the next total, given the values of all the smaller heaps.
+    pub(super) fn advance(&mut self, values: &[u64]) {
+        let total = values.len();
+        if total > 1 && self.needed_from[0][3].is_some() {
+            self.gathering.add(total - 1, values[total - 1]);
+        }
+        for parts in 2..=MOST_PARTS {
+            let [any, unequal] = self.needed_from.map(|from| from[parts]);
+            if unequal.is_some_and(|from| total >= from) {
+                self.unequal[parts] = listed(values, parts, 1);
+            }
+            let set = match any {
+                None => continue,
+                Some(from) if total < from => Nimbers::default(),
+                Some(_) if parts == 2 => listed(values, parts, 0),
+                Some(_) => {
+                    let others = &self.any[parts - 1];
+                    self.gathering.union(total / parts, |smallest| &others[total - smallest])
+                }
+            };
+            self.bytes += set.bytes();
+            self.any[parts].push(set);
+            // Later totals with one more part leave at least this much beside their smallest.
+            let is_built_on = self.needed_from[0].get(parts + 1).is_some_and(Option::is_some);
+            let least = if is_built_on { total - total / (parts + 1) } else { total };
+            if let Some(old) = least.checked_sub(1) {
+                let old = std::mem::take(&mut self.any[parts][old]);
+                self.bytes -= old.bytes() - size_of::<Nimbers>();
+            }
+        }
+    }
+
+    /// The sets of the latest total, for the moves of a digit that leave two parts or more.
+    pub(super) fn latest(&self, digit: Digit) -> impl Iterator<Item = &Nimbers> {
+        digit.parts().filter(|&parts| parts >= 2).filter_map(move |parts| match digit.unequal {
+            true => Some(&self.unequal[parts]),
+            false => self.any[parts].last(),
+        })
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+/// The sums for the next total, from each list of parts that grow by at least `gap`.
+fn listed(values: &[u64], parts: usize, gap: usize) -> Nimbers {
+    let mut set = Nimbers::default();
+    list(values, [parts, 1, gap], 0, &mut set);
+    set
+}
+
+/// The parts start at `least` or more, and their total is the length of `values`.
+fn list(values: &[u64], [parts, least, gap]: [usize; 3], sum: u64, set: &mut Nimbers) {
+    let total = values.len();
+    let smallest = least..total.saturating_sub(gap) / parts + 1;
+    if parts == 2 {
+        smallest.for_each(|part| set.insert(sum ^ values[part] ^ values[total - part]));
+    } else {
+        for part in smallest {
+            list(&values[..total - part], [parts - 1, part + gap, gap], sum ^ values[part], set);
+        }
+    }
+}

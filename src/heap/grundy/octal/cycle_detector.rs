@@ -1,0 +1,365 @@
+//! Finds the period of a game whose values no longer fit in memory.
+//!
+//! With no new rare heaps, each value follows from a window of those before it, so a window that
+//! comes again starts a cycle. Windows are saved at even intervals, and a rolling hash compares every
+//! new window with all of them at once. Values that are wanted later are replayed from the nearest
+//! saved window. Very wide windows would fill the memory and slow each save, so only their hashes are
+//! kept, and replays start from the first values.
+
+use hashbrown::HashMap;
+use itertools::Either;
+use serde::{Deserialize, Serialize};
+
+use super::engine::Engine;
+use super::packed::Packed;
+use super::tuning::Tuning;
+use crate::heap::grundy::summary::Summary;
+use crate::rules::Pattern;
+
+/// Saved windows hold about this many values in all, within these numbers of them.
+const KEPT_VALUES: usize = 1 << 22;
+const WINDOWS: (usize, usize) = (8, 4096);
+/// The hash is part of the format of checkpoints.
+const HASH_BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+const FILTER_BITS: u32 = 20;
+/// The hash rolls by this many values at once, and so each saved window is indexed at as many offsets.
+const STRIDE: usize = 4;
+
+#[derive(Clone, Serialize, Deserialize)]
+struct SavedWindow {
+    /// The heap after the window.
+    end: u64,
+    window: Option<Packed>,
+    /// See [`hashes`]. If the window is kept, they follow from it.
+    #[serde(default)]
+    hashes: [u64; STRIDE + 1],
+    /// Of all the heaps before `end`.
+    summary: Summary,
+}
+
+/// What a checkpoint keeps of the past.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct History {
+    /// The first is at twice the window's length, and the others at multiples of `spacing`.
+    windows: Vec<SavedWindow>,
+    spacing: u64,
+    /// The length of a window.
+    width: usize,
+    /// Of all the heaps so far.
+    summary: Summary,
+    /// The ends of the first two windows that were equal, or whose hashes were.
+    recurrence: Option<(u64, u64)>,
+}
+
+#[derive(Clone)]
+pub(super) struct CycleDetector {
+    history: History,
+    width: usize,
+    keeps_windows: bool,
+    end: u64,
+    /// Of the last whole strides before `end`: as many as fit a window at any offset.
+    hash: u64,
+    /// Each saved window, with the number of its last values that a hash leaves out.
+    by_hash: HashMap<u64, Vec<(usize, usize)>>,
+    /// A bit for the top of each of those hashes, which is far quicker to look up.
+    filter: Vec<u64>,
+}
+
+fn strides(values: &[u16]) -> impl Iterator<Item = u64> {
+    values
+        .as_chunks::<STRIDE>()
+        .0
+        .iter()
+        .map(|stride| stride.iter().rev().fold(0, |word, &value| word << 16 | u64::from(value)))
+}
+
+/// How many strides of a window are hashed.
+fn span(width: usize) -> usize {
+    (width + 1 - STRIDE) / STRIDE
+}
+
+/// Of the strides that end `offset` values before the window does.
+fn hash(window: &[u16], offset: usize) -> u64 {
+    let end = window.len() - offset;
+    let hashed = &window[end - STRIDE * span(window.len())..end];
+    strides(hashed).fold(0, |hash, stride| hash.wrapping_mul(HASH_BASE).wrapping_add(stride))
+}
+
+/// The hash of a window at each offset, and then its first stride, which those may leave out.
+fn hashes(window: &[u16]) -> [u64; STRIDE + 1] {
+    std::array::from_fn(|offset| match offset {
+        STRIDE => strides(window).next().unwrap_or(0),
+        _ => hash(window, offset),
+    })
+}
+
+/// Two windows had the same hashes and other values. True recurrences may have gone unseen since.
+pub(super) struct FalseAlarm;
+
+fn filter_bit(hash: u64) -> (usize, u64) {
+    let bit = hash >> (64 - FILTER_BITS);
+    (bit as usize / 64, 1 << (bit % 64))
+}
+
+impl SavedWindow {
+    fn new(end: u64, window: &[u16], keeps_window: bool, summary: Summary) -> Self {
+        Self { end, window: keeps_window.then(|| window.into()), hashes: hashes(window), summary }
+    }
+}
+
+impl CycleDetector {
+    /// Starts on all the `values` from heap 0, which are at least four windows of `width`.
+    pub(super) fn new(tuning: &Tuning, values: &[u16], width: usize) -> Self {
+        let (start, end, keeps_windows) =
+            (&values[..2 * width], 2 * width as u64, width <= tuning.widest_window);
+        let summary = Summary::of(start);
+        let windows = vec![SavedWindow::new(end, &start[width..], keeps_windows, summary)];
+        let spacing = values.len().div_ceil(most_windows(width, keeps_windows)).max(width) as u64;
+        let history = History { windows, spacing, width, summary, recurrence: None };
+        let mut detector = Self::resume(history, tuning, start, end);
+        detector.observe(values, values.len() - start.len());
+        detector
+    }
+
+    /// Continues a history that has seen the heaps below `end`, of which `recent` are the last.
+    pub(super) fn resume(mut history: History, tuning: &Tuning, recent: &[u16], end: u64) -> Self {
+        let width = history.width;
+        let keeps_windows = width <= tuning.widest_window;
+        for saved in &mut history.windows {
+            if let SavedWindow { end, window: Some(window), summary, .. } = saved {
+                *saved = SavedWindow::new(*end, window, keeps_windows, *summary);
+            }
+        }
+        let hash = hash(&recent[recent.len() - width..], end as usize % STRIDE);
+        let mut detector = Self {
+            history,
+            width,
+            keeps_windows,
+            end,
+            hash,
+            by_hash: HashMap::new(),
+            filter: Vec::new(),
+        };
+        detector.reindex();
+        detector
+    }
+
+    pub(super) fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        2 * self.width * self.history.windows.iter().filter(|saved| saved.window.is_some()).count()
+    }
+
+    fn reindex(&mut self) {
+        self.by_hash.clear();
+        self.filter = vec![0; 1 << FILTER_BITS >> 6];
+        (0..self.history.windows.len()).for_each(|saved| self.index(saved));
+    }
+
+    fn index(&mut self, saved: usize) {
+        for (offset, &hash) in self.history.windows[saved].hashes.iter().take(STRIDE).enumerate() {
+            self.by_hash.entry(hash).or_default().push((saved, offset));
+            let (word, bit) = filter_bit(hash);
+            self.filter[word] |= bit;
+        }
+    }
+
+    /// Takes in the last `fresh` of `recent`.
+    pub(super) fn observe(&mut self, recent: &[u16], fresh: usize) {
+        let mut at = recent.len() - fresh;
+        while at < recent.len() {
+            let spacing = self.history.spacing;
+            let count = (spacing - self.end % spacing).min((recent.len() - at) as u64) as usize;
+            if self.history.recurrence.is_none() {
+                self.search(&recent[at - self.width..at + count]);
+            }
+            self.history.summary.extend(&recent[at..at + count]);
+            at += count;
+            self.end += count as u64;
+            if self.end.is_multiple_of(spacing) {
+                self.save_window(&recent[at - self.width..at]);
+            }
+        }
+    }
+
+    /// Rolls the window along `values`, which start with the current one.
+    fn search(&mut self, values: &[u16]) {
+        let span = span(self.width);
+        let leaving = HASH_BASE.wrapping_pow(span as u32);
+        // The place in `values` at which the hashed strides end.
+        let mut place = self.width - self.end as usize % STRIDE;
+        let mut steps = strides(&values[place - STRIDE * span..]).zip(strides(&values[place..]));
+        let (mut hash, filter) = (self.hash, &self.filter[..1 << FILTER_BITS >> 6]);
+        loop {
+            let (word, bit) = filter_bit(hash);
+            if filter[word] & bit != 0
+                && let Some(recurrence) = self.recurrence(hash, values, place)
+            {
+                self.history.recurrence = Some(recurrence);
+                return;
+            }
+            let Some((old, new)) = steps.next() else { break };
+            hash = hash
+                .wrapping_mul(HASH_BASE)
+                .wrapping_add(new.wrapping_sub(leaving.wrapping_mul(old)));
+            place += STRIDE;
+        }
+        self.hash = hash;
+    }
+
+    /// The first new window that ends within a stride from `place` and equals a saved window's.
+    #[cold]
+    fn recurrence(&self, hash: u64, values: &[u16], place: usize) -> Option<(u64, u64)> {
+        let recurrence = |&(saved, offset): &(usize, usize)| {
+            let (saved, fresh) =
+                (&self.history.windows[saved], (place + offset).checked_sub(self.width)?);
+            let window = values.get(fresh..fresh + self.width)?;
+            let is_equal = fresh > 0
+                && saved
+                    .window
+                    .as_deref()
+                    .map_or_else(|| saved.hashes == hashes(window), |kept| kept == window);
+            is_equal.then_some((saved.end, self.end + fresh as u64))
+        };
+        self.by_hash.get(&hash)?.iter().filter_map(recurrence).min_by_key(|&(_, later)| later)
+    }
+
+    fn save_window(&mut self, window: &[u16]) {
+        let History { windows, spacing, summary, .. } = &mut self.history;
+        windows.push(SavedWindow::new(self.end, window, self.keeps_windows, *summary));
+        if windows.len() <= most_windows(self.width, self.keeps_windows) {
+            return self.index(self.history.windows.len() - 1);
+        }
+        *spacing *= 2;
+        let first = windows[0].end;
+        windows.retain(|saved| saved.end == first || saved.end.is_multiple_of(*spacing));
+        self.reindex();
+    }
+
+    /// The saved windows that end at or before `heap`, the last first.
+    fn before(&self, heap: u64) -> impl Iterator<Item = &SavedWindow> {
+        let windows = &self.history.windows;
+        windows[..windows.partition_point(|saved| saved.end <= heap)].iter().rev()
+    }
+
+    /// The last window that ends at or before `heap`, and its end.
+    fn window_before(&self, heap: u64) -> Option<(&[u16], u64)> {
+        self.before(heap).find_map(|saved| Some((saved.window.as_deref()?, saved.end)))
+    }
+
+    /// The values from `heap` to the last that was observed.
+    pub(super) fn values<'a>(
+        &'a self,
+        engine: &'a Engine,
+        heap: u64,
+    ) -> impl Iterator<Item = u16> + 'a {
+        if heap >= engine.base() {
+            return Either::Left(
+                engine.recent()[(heap - engine.base()) as usize..].iter().copied(),
+            );
+        }
+        let (kept, first) = (self.window_before(heap), engine.first_count());
+        // A replay is costly to start, and the first values may be all that is wanted.
+        let replay = std::iter::once_with(move || match kept {
+            Some((window, end)) => engine.replay(window.into(), end),
+            None => engine.replay(engine.among_first(first - self.width..first), first as u64),
+        });
+        let (start, unreplayed) = kept.map_or((0, first), |(_, end)| (end, 0));
+        let values = engine.first_values().take(unreplayed).chain(replay.flatten());
+        Either::Right(values.take((self.end - start) as usize).skip((heap - start) as usize))
+    }
+
+    /// Of the heaps below `end`, which have all been observed.
+    pub(super) fn summary(&self, engine: &Engine, end: u64) -> Summary {
+        if end == self.end {
+            return self.history.summary;
+        }
+        let (start, mut summary) =
+            self.before(end).next().map_or_else(Default::default, |m| (m.end, m.summary));
+        summary.extend_from(self.values(engine, start).take((end - start) as usize));
+        summary
+    }
+
+    /// The period that the values will keep unless a rare heap comes, once a window has recurred.
+    pub(super) fn cycle(&self, engine: &Engine) -> Result<Option<Pattern>, FalseAlarm> {
+        let Some((earlier, later)) = self.history.recurrence else { return Ok(None) };
+        let period = later - earlier;
+        let preperiod = self.preperiod(engine, earlier, period);
+        let is_equal = preperiod + self.width as u64 <= earlier;
+        is_equal.then_some(Some(Pattern::ordinary(period, preperiod))).ok_or(FalseAlarm)
+    }
+
+    /// The heap after the last one below `end` that differs from the heap a period later. It looks
+    /// one saved window back at a time: that heap is near, or an earlier window would have recurred first.
+    fn preperiod(&self, engine: &Engine, mut end: u64, period: u64) -> u64 {
+        while end > 0 {
+            let start = self.window_before(end - 1).map_or(0, |(_, start)| start);
+            let pairs = self.values(engine, start).zip(self.values(engine, start + period));
+            match (start..end).zip(pairs).filter(|(_, (a, b))| a != b).last() {
+                Some((heap, _)) => return heap + 1,
+                None => end = start,
+            }
+        }
+        0
+    }
+}
+
+fn most_windows(width: usize, keeps_windows: bool) -> usize {
+    if keeps_windows { (KEPT_VALUES / width).clamp(WINDOWS.0, WINDOWS.1) } else { WINDOWS.1 }
+}
+
+impl History {
+    pub(super) fn max_value(&self) -> u16 {
+        self.summary.max_value.try_into().unwrap_or(u16::MAX)
+    }
+
+    /// Whether this could be the history of `end` heaps, with a window of at most `depth` values.
+    pub(super) fn is_plausible(&self, reach: usize, depth: usize, end: u64) -> bool {
+        let width = self.width;
+        let is_whole =
+            |saved: &SavedWindow| saved.window.as_ref().is_none_or(|window| window.len() == width);
+        (reach..=depth).contains(&width)
+            && self.windows.first().is_some_and(|first| first.end == 2 * width as u64)
+            && self.spacing > 0
+            && self.windows.is_sorted_by_key(|saved| saved.end)
+            && self.windows.iter().all(|saved| is_whole(saved) && saved.end <= end)
+            && self
+                .recurrence
+                .is_none_or(|(earlier, later)| 0 < earlier && earlier < later && later <= end)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(300))]
+
+        #[test]
+        fn a_recurrence_is_seen_at_the_first_window_that_makes_one(
+            start in prop::collection::vec(0..2u16, 0..200),
+            cycle in prop::collection::vec(0..2u16, 1..9),
+            (width, piece) in (16..24usize, 1..11usize),
+            keeps_windows: bool,
+        ) {
+            let values = [start, cycle.repeat(400)].concat();
+            let tuning = Tuning { widest_window: if keeps_windows { width } else { 0 }, ..Tuning::default() };
+            let mut detector = CycleDetector::new(&tuning, &values[..8 * width], width);
+            for end in (8 * width + piece..values.len()).step_by(piece) {
+                detector.observe(&values[..end], piece);
+            }
+            let repeats = |later: usize| {
+                let mut earlier = detector.history.windows.iter().filter(|saved| saved.end < later as u64);
+                let window = |end: usize| &values[end - width..end];
+                Some((earlier.find(|saved| window(saved.end as usize) == window(later))?.end, later as u64))
+            };
+            prop_assert_eq!(detector.history.recurrence, (width..values.len()).find_map(repeats));
+            prop_assert!(detector.history.recurrence.is_some());
+        }
+    }
+}

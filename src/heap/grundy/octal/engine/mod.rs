@@ -1,0 +1,415 @@
+//! Computes exact values, a stretch at a time, in whichever regime suits the game just now.
+
+mod dense;
+mod far;
+mod guess;
+mod rare;
+mod recall;
+mod replay;
+mod store;
+mod witness;
+
+use std::ops::Range;
+
+use super::moves::{MAX_VALUE, Moves};
+use super::space::Space;
+use super::tuning::Tuning;
+use crate::heap::grundy::limit::Limit;
+use dense::{Dense, Past};
+use guess::Guesser;
+use rare::Rare;
+use store::Store;
+use witness::{BLOCK, CHUNK, Claim, Verifier};
+
+/// How many of the latest heaps decide whether the rare ones have become scarce enough to guess.
+const CALM_HEAPS: u64 = 8192;
+/// About how many cycles a step may take, so that its caller can stop or save in time.
+const STEP_CYCLES: usize = 50_000_000;
+/// About how many cycles a lag adds to the guess of one heap.
+const LAG_CYCLES: usize = 2;
+/// A rare heap wastes the guesses after it, so they run ahead by only this fraction of the heaps
+/// since the last one.
+const GUESS_AHEAD: usize = 4;
+/// A dense step adds at most this fraction of the heaps so far, or `SHORT_STEP` heaps, so that the
+/// space and the regime are soon chosen again.
+const STEP_GROWTH: usize = 16;
+const SHORT_STEP: usize = 256;
+/// From this many values on, the system may refuse more memory, and so it is asked in advance.
+const LARGE: usize = 1 << 20;
+
+/// In bounded memory, the latest values are moved down when they have doubled, or grown by this many.
+const MOST_SPARE: usize = 1 << 24;
+
+/// The fewest values that can be kept at each end.
+pub(super) const LEAST_DEPTH: usize = witness::LOOKBACK;
+
+/// Why a step ended early.
+pub(super) enum Stall {
+    /// The next heap needs values that were forgotten. It may be a late rare heap.
+    Forgotten,
+    Failed(Limit),
+}
+
+#[derive(Clone)]
+pub(super) struct Engine {
+    tuning: Tuning,
+    moves: Moves,
+    store: Store,
+    rare: Rare,
+    max_value: u16,
+    dense: Dense,
+    guesser: Guesser,
+    verifier: Verifier,
+    /// Guesses for the heaps after the store's last.
+    pending: Vec<u16>,
+    /// How many of the first and of the latest values are kept, once the rest are forgotten.
+    depth: Option<usize>,
+    /// The largest smaller part of a split that was looked for among forgotten values.
+    recalled: u64,
+}
+
+impl Engine {
+    /// Continues from the exact values of heaps 0, 1, 2, …, the prescribed ones at least.
+    pub(super) fn from_values(moves: Moves, tuning: Tuning, values: Vec<u16>) -> Self {
+        Self {
+            tuning,
+            rare: Rare::new(tuning.space.unwrap_or_else(|| Space::fit(&values, &moves).0), &values),
+            moves,
+            max_value: values.iter().copied().max().unwrap_or(0),
+            store: Store { recent: values, ..Store::default() },
+            dense: Dense::default(),
+            guesser: Guesser::default(),
+            verifier: Verifier::default(),
+            pending: Vec::new(),
+            depth: None,
+            recalled: 0,
+        }
+    }
+
+    /// Continues from the first values and the latest. Every heap in between is common in `space`.
+    pub(super) fn from_window(
+        moves: Moves,
+        tuning: Tuning,
+        first: Vec<u16>,
+        window: Window,
+    ) -> Self {
+        let mut engine = Self::from_values(moves, tuning, first);
+        let first = std::mem::replace(&mut engine.store.recent, window.latest);
+        engine.rare = Rare::new(window.space, &first);
+        engine.store.base = window.end - engine.store.recent.len() as u64;
+        engine.store.mirror = first.into_iter().rev().collect();
+        engine.recalled = window.recalled;
+        engine.depth = Some(engine.store.mirror.len());
+        engine.max_value = engine
+            .store
+            .recent
+            .iter()
+            .copied()
+            .fold(engine.max_value.max(window.max_value), u16::max);
+        engine
+    }
+
+    /// How many values from heap 0 on are in memory.
+    pub(super) fn first_count(&self) -> usize {
+        self.depth.unwrap_or(self.store.recent.len())
+    }
+
+    /// The values of some of those heaps.
+    pub(super) fn among_first(&self, heaps: Range<usize>) -> Vec<u16> {
+        heaps.map(|heap| self.store.small(heap)).collect()
+    }
+
+    /// What `from_window` needs besides, once values have been forgotten.
+    pub(super) fn window(&self) -> Option<Window> {
+        let recent = &self.store.recent;
+        self.depth.map(|depth| Window {
+            space: self.rare.space,
+            latest: recent[recent.len() - depth..].to_vec(),
+            end: self.end(),
+            recalled: self.recalled,
+            max_value: self.max_value,
+        })
+    }
+
+    /// How many values have been computed.
+    pub(super) fn end(&self) -> u64 {
+        self.store.end()
+    }
+
+    pub(super) fn recalled(&self) -> u64 {
+        self.recalled
+    }
+
+    /// The most counters that a move takes.
+    pub(super) fn longest(&self) -> usize {
+        self.moves.longest
+    }
+
+    pub(super) fn max_value(&self) -> u16 {
+        self.max_value
+    }
+
+    /// The values in memory, which run up to the last heap.
+    pub(super) fn recent(&self) -> &[u16] {
+        &self.store.recent
+    }
+
+    /// The heap of the first of those.
+    pub(super) fn base(&self) -> u64 {
+        self.store.base
+    }
+
+    pub(super) fn into_recent(self) -> Vec<u16> {
+        self.store.recent
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let values = self.store.recent.len() + self.store.mirror.len();
+        2 * values + self.guesser.bytes() + 8 * self.rare.heaps.len()
+    }
+
+    /// The space now used, and its rare heaps from heap 1 on, with their values. No space leaves many fewer.
+    pub(super) fn rare_heaps(&self) -> (Space, &[(u32, u16)]) {
+        (self.rare.space, &self.rare.heaps)
+    }
+
+    /// The memory of what `shed` keeps besides the values.
+    pub(super) fn witness_bytes(&self) -> usize {
+        self.verifier.witness_bytes()
+    }
+
+    /// Gives back the memory that can soon be made again from the values.
+    pub(super) fn drop_caches(&mut self) {
+        (self.dense, self.guesser, self.pending) = Default::default();
+        self.verifier.drop_caches();
+        if self.depth.is_none() {
+            self.store.mirror = Vec::new();
+        }
+        self.store.recent.shrink_to_fit();
+    }
+
+    /// While no rare heap comes, each value follows from this many before it.
+    pub(super) fn reach(&self) -> usize {
+        (self.rare.last() as usize + self.moves.longest + 1).max(self.moves.prescribed.len())
+    }
+
+    /// Whether the rare heaps have stopped for now, so that each heap costs about the same.
+    pub(super) fn is_sparse(&self) -> bool {
+        let end = self.end();
+        end >= witness::FIRST_HEAP.max(CALM_HEAPS)
+            && end >= self.reach() as u64
+            && self.rare.from(end - CALM_HEAPS).len() <= self.tuning.calm_rare
+    }
+
+    fn can_guess(&self) -> bool {
+        Guesser::can_serve(self.rare.space, self.max_value)
+    }
+
+    /// Chooses the space again, with all the values in memory.
+    pub(super) fn refit(&mut self) {
+        if self.tuning.space.is_some() {
+            return;
+        }
+        let space = self.rare.space;
+        self.rare.refit(&self.store.recent, &self.moves);
+        if self.rare.space != space {
+            self.retract();
+        }
+    }
+
+    /// From now on keeps only the first and the latest `depth` values. That is at least the reach,
+    /// and at most half of the values.
+    pub(super) fn forget(&mut self, depth: usize) {
+        let Store { recent, mirror, .. } = &mut self.store;
+        mirror.clear();
+        mirror.extend(recent[..depth].iter().rev());
+        self.depth = Some(depth);
+        self.slide(depth);
+        self.store.recent.shrink_to_fit();
+        self.store.mirror.shrink_to_fit();
+    }
+
+    /// Adds at least one value, for heaps below `limit`. It shows `visit` the values in memory
+    /// and how many of them are new, possibly on another thread.
+    pub(super) fn step(
+        &mut self,
+        limit: u64,
+        threads: usize,
+        may_guess: bool,
+        mut visit: impl FnMut(&[u16], usize) + Send,
+    ) -> Result<(), Stall> {
+        let start = self.end();
+        if let Some(depth) = self.depth {
+            self.slide(depth);
+        } else if !self.make_room() {
+            // Saving the values needs some memory.
+            self.drop_caches();
+            return Err(Stall::Failed(Limit::OutOfMemory { heap: start }));
+        } else if self.rare.is_stale(self.store.recent.len()) {
+            self.refit();
+        }
+        let may_guess = may_guess && self.can_guess();
+        if may_guess && self.is_sparse() && self.sparse_step(limit, threads, &mut visit) {
+            return Ok(());
+        }
+        self.retract();
+        let result = self.dense_step(limit, threads, may_guess);
+        visit(&self.store.recent, (self.end() - start) as usize);
+        result
+    }
+
+    /// Whether all the values can be kept for another step.
+    fn make_room(&mut self) -> bool {
+        let ranks = 2 * self.reach() + 4 * CHUNK;
+        let Store { recent, mirror, .. } = &mut self.store;
+        let wanted = recent.len() + (recent.len() / STEP_GROWTH).max(2 * CHUNK);
+        let reserve = |(values, wanted): (&mut Vec<u16>, usize)| {
+            // Doubling would take address space that is never used, and that other games need.
+            let more = (wanted + wanted / STEP_GROWTH).saturating_sub(values.len());
+            wanted <= values.capacity() || values.try_reserve_exact(more).is_ok()
+        };
+        (recent.len() as u64) < self.tuning.most_kept
+            && (recent.len() < LARGE
+                || [
+                    (recent, wanted),
+                    (mirror, wanted),
+                    (self.guesser.storage(), wanted.min(ranks)),
+                ]
+                .into_iter()
+                .all(reserve))
+    }
+
+    fn slide(&mut self, depth: usize) {
+        if self.store.recent.len() >= depth + depth.min(MOST_SPARE) {
+            let dropped = self.store.recent.len() - depth;
+            self.store.recent.drain(..dropped);
+            self.store.base += dropped as u64;
+        }
+    }
+
+    fn retract(&mut self) {
+        self.pending.clear();
+        self.guesser.retract(self.store.end());
+    }
+
+    /// Verifies the pending guesses while the next ones are made. False if the first one fails.
+    fn sparse_step(
+        &mut self,
+        limit: u64,
+        threads: usize,
+        visit: &mut (impl FnMut(&[u16], usize) + Send),
+    ) -> bool {
+        let (tuning, start) = (self.tuning, self.end());
+        let backend = tuning.backend;
+        let calm = (start - self.rare.last()) as usize / GUESS_AHEAD;
+        let lags = self.rare.heaps.len() * self.moves.split.len();
+        let affordable = STEP_CYCLES / (LAG_CYCLES * lags).max(1);
+        let size = (calm.min(affordable) / BLOCK * BLOCK).clamp(BLOCK, CHUNK);
+        self.guesser.trim(start, self.reach());
+        if self.pending.is_empty() {
+            self.guesser.catch_up(
+                backend,
+                &self.rare,
+                &self.moves,
+                self.store.base,
+                &self.store.recent,
+            );
+            self.pending = self.guesser.guess(&tuning, size, threads);
+        }
+        let count = (limit - start).min(self.pending.len() as u64) as usize;
+        let end = start + count as u64;
+        self.store.reflect(end);
+        self.store.recent.extend(self.pending.drain(..count));
+        let store = &self.store;
+        let largest = |end| {
+            store.recent[store.index(start)..store.index(end)]
+                .iter()
+                .copied()
+                .fold(self.max_value, u16::max)
+        };
+        let claim = Claim {
+            backend,
+            moves: &self.moves,
+            space: self.rare.space,
+            store,
+            max_value: largest(end),
+        };
+
+        let mut verify = || {
+            let exact = self.verifier.exact_until(claim, start..end, threads);
+            #[cfg(test)]
+            let exact = if tuning.trusts_guesses { end } else { exact };
+            visit(&store.recent[..store.index(exact)], (exact - start) as usize);
+            exact
+        };
+        let exact = if threads > 1 && self.pending.is_empty() && end < limit && count > 0 {
+            let (next, exact) = rayon::join(|| self.guesser.guess(&tuning, size, threads), verify);
+            self.pending = next;
+            exact
+        } else {
+            verify()
+        };
+        self.max_value = if exact == end { claim.max_value } else { largest(exact) };
+        if exact < end {
+            self.store.recent.truncate(self.store.index(exact));
+            self.retract();
+        }
+        exact > start
+    }
+
+    fn past(&self) -> Past<'_> {
+        let Self { tuning, moves, store, rare, max_value, .. } = self;
+        let deepest = self.depth.map_or(usize::MAX, |depth| depth - 1 - moves.longest);
+        Past { tuning, moves, store, rare, max_value: *max_value, deepest }
+    }
+
+    fn dense_step(&mut self, limit: u64, threads: usize, may_guess: bool) -> Result<(), Stall> {
+        let mut dense = std::mem::take(&mut self.dense);
+        let cost = dense.cost(self.past());
+        // Right after a lone rare heap, only the heaps that a move links to it need this regime.
+        let is_calm =
+            self.rare.from(self.end().saturating_sub(CALM_HEAPS)).len() < self.tuning.calm_rare;
+        let count = if may_guess && is_calm && self.end() > CALM_HEAPS {
+            self.moves.longest + 1
+        } else {
+            (STEP_CYCLES / cost).clamp(1, SHORT_STEP.max(self.end() as usize / STEP_GROWTH))
+        };
+        let limit = limit.min(self.end() + count as u64);
+        let threads = if cost >= self.tuning.shared_cycles { threads } else { 1 };
+        let mut result = Ok(());
+        while self.end() < limit && result.is_ok() {
+            self.store.reflect(limit);
+            let count = dense.begin_batch(self.past(), (limit - self.end()) as usize, threads);
+            result = (0..count).try_for_each(|_| self.push(dense.next_value(self.past())));
+        }
+        // The totals of a batch that was broken off lack some splits.
+        self.dense = if result.is_ok() { dense } else { Dense::default() };
+        result
+    }
+
+    fn push(&mut self, value: u16) -> Result<(), Stall> {
+        if value > MAX_VALUE {
+            return Err(Stall::Failed(Limit::ValueTooLarge { heap: self.end() }));
+        }
+        if self.rare.space.is_rare(value, self.end()) {
+            if self.depth.is_some() {
+                return Err(Stall::Forgotten);
+            }
+            self.rare.heaps.push((self.end() as u32, value));
+        }
+        self.store.recent.push(value);
+        self.max_value = self.max_value.max(value);
+        Ok(())
+    }
+}
+
+/// The latest values of a game whose rare heaps are all among its first.
+pub(super) struct Window {
+    pub(super) space: Space,
+    pub(super) latest: Vec<u16>,
+    /// One more than the heap of the last value.
+    pub(super) end: u64,
+    pub(super) recalled: u64,
+    /// Of all the values so far.
+    pub(super) max_value: u16,
+}

@@ -1,0 +1,119 @@
+//! How often each value occurs in a range of heaps, and where first and last.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::sequence::Sequence;
+use super::space::{Space, phase_of};
+use crate::rules::{Game, Pattern};
+
+const HEAPS_PER_POLL: u64 = 1 << 16;
+
+/// How many heaps have some property, and which are the first and the last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Occurrences {
+    /// The number of heaps.
+    pub count: u64,
+    pub(crate) first_heap: u64,
+    pub(crate) last_heap: u64,
+}
+
+impl Occurrences {
+    /// The first heap, if there is one.
+    pub fn first(self) -> Option<u64> {
+        (self.count > 0).then_some(self.first_heap)
+    }
+
+    /// The last heap, if there is one.
+    pub fn last(self) -> Option<u64> {
+        (self.count > 0).then_some(self.last_heap)
+    }
+
+    fn join(self, other: Self) -> Self {
+        match (self.count, other.count) {
+            (0, _) => other,
+            (_, 0) => self,
+            _ => Self {
+                count: self.count + other.count,
+                first_heap: self.first_heap.min(other.first_heap),
+                last_heap: self.last_heap.max(other.last_heap),
+            },
+        }
+    }
+}
+
+/// For each value, its occurrences at even and at odd heaps. Sparse spaces tell those apart.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Tally(Vec<[Occurrences; 2]>);
+
+impl Tally {
+    fn cell(&mut self, value: u16, heap: u64) -> &mut Occurrences {
+        if self.0.len() <= value.into() {
+            self.0.resize(usize::from(value) + 1, Default::default());
+        }
+        &mut self.0[usize::from(value)][heap as usize % 2]
+    }
+
+    /// Counts the `values` of heaps `first` on, which follow all that were counted before.
+    pub(crate) fn add(&mut self, first: u64, values: &[u16], range: &RangeInclusive<u64>) {
+        let skipped = range.start().saturating_sub(first).min(values.len() as u64);
+        for (heap, &value) in (first + skipped..=*range.end()).zip(&values[skipped as usize..]) {
+            let cell = self.cell(value, heap);
+            if cell.count == 0 {
+                cell.first_heap = heap;
+            }
+            cell.count += 1;
+            cell.last_heap = heap;
+        }
+    }
+
+    /// Counts the heaps of `range` beyond the known ones, from the sequence's proved period. A long
+    /// cycle takes a while, so it gives up with the first error of `poll`.
+    pub(crate) fn add_cycles<E>(
+        &mut self,
+        sequence: &Sequence,
+        range: &RangeInclusive<u64>,
+        poll: impl Fn() -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some(Pattern { period, .. }) = sequence.period() else { return Ok(()) };
+        // An even number of heaps, so that each place stands for heaps of one parity.
+        let (first, stride) = (sequence.known().max(*range.start()), period << (period % 2));
+        let heaps = (first..=*range.end()).take(stride as usize);
+        for (first_heap, value) in heaps.zip(sequence.cycle_from(first)) {
+            let room = range.end() - first_heap;
+            let (count, last_heap) = (room / stride + 1, range.end() - room % stride);
+            let cell = self.cell(value, first_heap);
+            *cell = cell.join(Occurrences { count, first_heap, last_heap });
+            if first_heap % HEAPS_PER_POLL == 0 {
+                poll()?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn of(&self, value: u16) -> Occurrences {
+        self.0
+            .get(usize::from(value))
+            .map_or_else(Occurrences::default, |[even, odd]| even.join(*odd))
+    }
+
+    /// The values that occur, in ascending order.
+    pub(crate) fn histogram(&self) -> impl DoubleEndedIterator<Item = (u16, Occurrences)> {
+        let all = (0..self.0.len()).map(|value| (value as u16, self.of(value as u16)));
+        all.filter(|(_, occurrences)| occurrences.count > 0)
+    }
+
+    pub(crate) fn sparsest_space(&self, game: &Game) -> Space {
+        let counts: Vec<_> = self.0.iter().map(|cells| cells.map(|cell| cell.count)).collect();
+        Space::sparsest(&counts, phase_of(game))
+    }
+
+    pub(crate) fn rare(&self, space: Space) -> Occurrences {
+        let cells = itertools::iproduct!(0..self.0.len(), 0..2);
+        let rare = cells.filter(|&(value, parity)| space.is_rare(value as u16, parity as u64));
+        rare.map(|(value, parity)| self.0[value][parity])
+            .fold(Occurrences::default(), Occurrences::join)
+    }
+}

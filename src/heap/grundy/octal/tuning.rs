@@ -1,0 +1,71 @@
+//! The choices that decide how a sequence is computed. None of them affects a value, and the tests
+//! force each to its extremes to show that.
+
+use super::kernel::Backend;
+use super::space::Space;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    pub(crate) backend: Backend,
+    /// The space to use throughout. Without one, the engine keeps looking for the sparsest.
+    pub(crate) space: Option<Space>,
+    /// How many of the first splits of each total are sieved. Without it, the number adapts.
+    pub(crate) depth: Option<usize>,
+    /// Whether the later ones are sifted, and not marked. Without it, they are where that is faster.
+    pub(crate) sifts: Option<bool>,
+    /// Whether the splits with a rare part are sieved too. Without it, they are if they are few.
+    pub(crate) marks_rare: Option<bool>,
+    /// Guessing starts when the latest few thousand heaps hold at most this many rare ones.
+    pub(crate) calm_rare: usize,
+    /// Learning the witnesses pays only in a run of this many heaps for each value.
+    pub(crate) warm_up: u64,
+    /// All values are kept until there are this many. After that only the first and the latest
+    /// are, if the rare heaps have stopped.
+    pub(crate) kept: u64,
+    /// From this many values on, the rare heaps need not have stopped for so long.
+    pub(crate) crowded: u64,
+    /// Saved windows keep windows of up to this many values, and only the hashes of wider ones.
+    pub(crate) widest_window: usize,
+    /// Forgotten values are replayed for the splits with a part up to this. If those do not settle a
+    /// heap, the game starts again.
+    pub(crate) recalled: u64,
+    /// A game that would have to keep this many values is out of memory.
+    pub(crate) most_kept: u64,
+    /// Dense heaps that cost this many cycles are shared between threads.
+    pub(crate) shared_cycles: usize,
+    /// With this many distant lags times words of marks, more than two threads share the marking.
+    pub(crate) shared_marks: usize,
+    /// Not a choice but a planted fault, for the independent checker to catch.
+    #[cfg(test)]
+    pub(crate) trusts_guesses: bool,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            backend: Backend::fastest(),
+            space: None,
+            depth: None,
+            sifts: None,
+            marks_rare: None,
+            calm_rare: 6,
+            warm_up: 256,
+            kept: 1 << 23,
+            crowded: 1 << 27,
+            widest_window: 1 << 22,
+            recalled: 1 << 24,
+            // Rare heaps are numbered in 32 bits, with room for the counters that a move takes.
+            most_kept: (1 << 32) - (1 << 20),
+            shared_cycles: 3000,
+            shared_marks: 2000,
+            #[cfg(test)]
+            trusts_guesses: false,
+        }
+    }
+}
+
+impl Tuning {
+    pub(crate) fn keeping_all(self) -> Self {
+        Self { kept: u64::MAX, ..self }
+    }
+}

@@ -1,0 +1,115 @@
+//! A game's values in memory.
+
+use super::limit::{Halt, Limit};
+use super::octal::{Driver, tuning};
+use super::solver::{Goal, Solver};
+use super::stream::solve;
+use crate::batch::{Batch, Context};
+use crate::rules::{Game, Pattern};
+use crate::{Control, Error, Result};
+
+/// The values of a game up to some heap, or of all heaps if a pattern is proved by then.
+///
+/// ```
+/// use mexhunt::heap::Solution;
+///
+/// let kayles = Solution::new(&"kayles".parse()?, 1000)?;
+/// assert_eq!(kayles.period().map(|proved| proved.period), Some(12));
+/// assert_eq!(kayles.value(10u64.pow(18)), Some(1));
+/// # Ok::<(), mexhunt::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub(crate) game: Game,
+    /// From heap 0 to the bound, or to the end of the first cycle.
+    values: Values,
+    period: Option<Pattern>,
+}
+
+#[derive(Clone, Debug)]
+enum Values {
+    Short(Vec<u16>),
+    Long(Vec<u64>),
+}
+
+impl Solution {
+    /// Computes heaps 0 to `max_heap`, or fewer if they prove a pattern.
+    pub fn new(game: &Game, max_heap: u64) -> Result<Self> {
+        Self::compute(game, max_heap, &Control::default())
+    }
+
+    /// The same under a [`Control`], so that it can be watched and cancelled.
+    pub fn compute(game: &Game, max_heap: u64, control: &Control) -> Result<Self> {
+        Batch::plain(control)?
+            .run_one(&game.short_name(), |context| Self::within(game, max_heap, context))
+    }
+
+    /// The same, for a work unit.
+    pub(crate) fn within(game: &Game, max_heap: u64, context: &Context) -> Result<Self> {
+        let solved = match game.is_octal().then(|| Self::short(game, max_heap, context)) {
+            None | Some(Err(Halt::Limit(Limit::ValueTooLarge { .. }))) => {
+                Self::long(game, max_heap, context)
+            }
+            Some(solved) => solved,
+        };
+        let (values, period) = solved.map_err(|halt| halt.error(game))?;
+        Ok(Self { game: game.clone(), values, period })
+    }
+
+    fn short(game: &Game, max_heap: u64, context: &Context) -> Solved {
+        let mut driver = Driver::open(game, tuning(context).keeping_all(), context)?;
+        driver.advance(Goal::heap(max_heap), context)?;
+        let period = driver.pattern(game);
+        let needed = period.map_or(driver.sequence.known(), Pattern::cycle_end);
+        // The values are taken over and not copied, since they may fill the memory.
+        let mut values = driver.sequence.into_recent();
+        values.truncate(needed as usize);
+        values.shrink_to_fit();
+        Ok((Values::Short(values), period))
+    }
+
+    fn long(game: &Game, max_heap: u64, context: &Context) -> Solved {
+        let solver = solve(game, max_heap, context)?;
+        let period = solver.pattern(game);
+        let end = period.map_or(max_heap.saturating_add(1), Pattern::cycle_end);
+        if end > context.memory() / size_of::<u64>() as u64 {
+            return Err(Limit::OutOfMemory { heap: end - 1 }.into());
+        }
+        let mut values = Vec::with_capacity(end as usize);
+        solver.stream(0..end, context, &mut |_, stretch| {
+            values.extend(stretch);
+            Ok(())
+        })?;
+        Ok((Values::Long(values), period))
+    }
+
+    /// The pattern, if it was proved.
+    pub fn period(&self) -> Option<Pattern> {
+        self.period
+    }
+
+    /// The nim-value of a heap. It is `None` if the heap is beyond the bound and no pattern was proved, or if
+    /// the value needs more than 64 bits.
+    #[inline]
+    pub fn value(&self, heap: u64) -> Option<u64> {
+        let (heap, growth) = self.period.map_or(Some((heap, 0)), |pattern| pattern.fold(heap))?;
+        let heap = usize::try_from(heap).ok()?;
+        match &self.values {
+            Values::Short(values) => values.get(heap).copied().map(u64::from),
+            Values::Long(values) => values.get(heap)?.checked_add(growth),
+        }
+    }
+
+    /// The same, with the reason if there is none.
+    pub(crate) fn known_value(&self, heap: u64) -> Result<u64> {
+        self.value(heap).ok_or_else(|| match self.period {
+            Some(_) => Limit::Overflow.error(&self.game),
+            None => Error::Invalid(format!(
+                "{}: heap {heap} is beyond the heaps computed, and they prove no period",
+                self.game.short_name()
+            )),
+        })
+    }
+}
+
+type Solved = std::result::Result<(Values, Option<Pattern>), Halt>;

@@ -1,0 +1,137 @@
+//! Values handed over in stretches, so that a caller need not keep them.
+
+use std::ops::RangeInclusive;
+
+use super::limit::{Halt, Limit};
+use super::octal::{Driver, tuning};
+use super::open::{open, open_wide};
+use super::solver::{Goal, Solver, Visit};
+use crate::base::memory;
+use crate::batch::{Batch, Context};
+use crate::rules::{Game, Pattern};
+use crate::{Control, Error, Result};
+
+/// Refuses a range that is empty, or whose heaps cannot be counted in 64 bits.
+pub(crate) fn check_heaps(heaps: &RangeInclusive<u64>) -> Result<()> {
+    let (first, last) = (*heaps.start(), *heaps.end());
+    Err(Error::Invalid(if first > last {
+        format!("the first heap, {first}, is above the last, {last}")
+    } else if last == u64::MAX {
+        "the last heap is at most 2^64 - 2 here, so that every count fits".to_owned()
+    } else {
+        return Ok(());
+    }))
+}
+
+/// Shows `visit` the values of `heaps` in order, in stretches that come with their first heap.
+///
+/// A sparse octal game and a subtraction game need only bounded memory, and beyond a proof the values come
+/// from the pattern. `visit` runs on a worker thread, and its first error ends the work.
+///
+/// ```
+/// use mexhunt::{Control, heap};
+///
+/// let mut zeros = 0;
+/// heap::stream_values(&"officers".parse()?, 0..=50_000, &Control::default(), |_, values| {
+///     zeros += values.iter().filter(|&&value| value == 0).count();
+///     Ok(())
+/// })?;
+/// assert_eq!(zeros, 14);
+/// # Ok::<(), mexhunt::Error>(())
+/// ```
+pub fn stream_values(
+    game: &Game,
+    heaps: RangeInclusive<u64>,
+    control: &Control,
+    mut visit: impl FnMut(u64, &[u64]) -> Result<()> + Send,
+) -> Result<()> {
+    check_heaps(&heaps)?;
+    Batch::plain(control)?.run_one(&game.short_name(), |context| {
+        stream(game, heaps, context, &mut visit).map_err(|halt| halt.error(game))
+    })
+}
+
+fn stream(
+    game: &Game,
+    heaps: RangeInclusive<u64>,
+    context: &Context,
+    visit: Visit,
+) -> std::result::Result<(), Halt> {
+    let (mut next, last) = heaps.into_inner();
+    let mut solver = if game.is_octal() {
+        let (mut driver, mut wide) = (Driver::open(game, tuning(context), context)?, Vec::new());
+        let streamed = driver.stream_new(next..=last, context, |first, values| {
+            wide.clear();
+            wide.extend(values.iter().copied().map(u64::from));
+            next = first + values.len() as u64;
+            visit(first, &wide)
+        });
+        match streamed {
+            Err(Halt::Limit(Limit::ValueTooLarge { .. })) => open_wide(game, context)?,
+            streamed => return streamed,
+        }
+    } else {
+        open(game, context)?
+    };
+    // A game with a window is walked again for its values. Its search only looks for a short cut.
+    solver.advance(Goal::heap(if game.window().is_some() { next / 2 } else { last }), context)?;
+    solver.stream(next..last + 1, context, visit)
+}
+
+/// Takes a solver, or one for wider values if it needs that, to a bound or a proof.
+pub(crate) fn solve(
+    game: &Game,
+    max_heap: u64,
+    context: &Context,
+) -> std::result::Result<Box<dyn Solver>, Halt> {
+    let mut solver = open(game, context)?;
+    match solver.advance(Goal::heap(max_heap), context) {
+        Err(Halt::Limit(Limit::ValueTooLarge { .. })) => {
+            solver = open_wide(game, context)?;
+            solver.advance(Goal::heap(max_heap), context).map(|()| solver)
+        }
+        advanced => advanced.map(|()| solver),
+    }
+}
+
+/// Looks for a pattern up to `max_heap`. If one is proved, it then shows `visit` the pattern and the values
+/// from heap 0 to the end of its first cycle, as [`stream_values`] does. Last comes, for each value, whether
+/// it is the one that the cycle gives its heap when it is carried back.
+pub fn stream_solution(
+    game: &Game,
+    max_heap: u64,
+    control: &Control,
+    mut visit: impl FnMut(Pattern, u64, &[u64], &[bool]) -> Result<()> + Send,
+) -> Result<Option<Pattern>> {
+    Batch::plain(control)?.run_one(&game.short_name(), |context| {
+        let solver = solve(game, max_heap, context).map_err(|halt| halt.error(game))?;
+        let Some(pattern) = solver.pattern(game).filter(|&it| game.proof_heap(it) <= max_heap)
+        else {
+            return Ok(None);
+        };
+        let (Pattern { period, saltus, preperiod }, end) = (pattern, pattern.cycle_end());
+        // The heaps of the cycle that lie whole periods above an earlier one.
+        let start = preperiod.max(period);
+        memory::require((end - start).saturating_mul(size_of::<u64>() as u64), "the cycle")?;
+        let (mut later, mut follow) = (Vec::with_capacity((end - start) as usize), Vec::new());
+        let mut keep = |_, values: &[u64]| {
+            later.extend(values);
+            Ok(())
+        };
+        solver.stream(start..end, context, &mut keep).map_err(|halt| halt.error(game))?;
+        let follows = |(heap, &value): (u64, &u64)| {
+            let cycles = preperiod.saturating_sub(heap).div_ceil(period);
+            cycles == 0
+                || Some(value)
+                    == later[(heap + cycles * period - start) as usize]
+                        .checked_sub(cycles.saturating_mul(saltus))
+        };
+        let mut show = |first, values: &[u64]| {
+            follow.clear();
+            follow.extend((first..).zip(values).map(follows));
+            visit(pattern, first, values, &follow)
+        };
+        solver.stream(0..end, context, &mut show).map_err(|halt| halt.error(game))?;
+        Ok(Some(pattern))
+    })
+}

@@ -1,0 +1,153 @@
+//! Who wins a sum of heaps, which may be of different games, and how.
+
+mod cycles;
+mod moves;
+
+use itertools::Itertools;
+
+use super::grundy::Solution;
+use crate::batch::{Batch, Context, Stop};
+use crate::rules::{Game, Structure};
+use crate::{Control, Error, Result};
+
+/// Where moves must be searched for, so many are found at once, unless the caller wants another number.
+const BATCH: usize = 1 << 10;
+const LARGEST_BATCH: usize = 1 << 18;
+
+/// A move in one heap of a sum.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Move {
+    /// The game of the heap.
+    pub game: Game,
+    /// Its size before the move.
+    pub heap: u64,
+    /// The heaps that take its place, in ascending order.
+    pub leaves: Vec<u64>,
+    /// In Treblecross, each cell whose marking is this move, counted from 1. Otherwise it is empty.
+    pub cells: Vec<u64>,
+}
+
+/// A sum of heaps, with the values that decide it.
+///
+/// ```
+/// use mexhunt::{Control, heap::Sum};
+///
+/// let heaps = [("nim".parse()?, 1_000_000_000), ("kayles".parse()?, 5)];
+/// let sum = Sum::solve(&heaps, None, &Control::default())?;
+/// let best = sum.winning_moves(1).next().unwrap()?;
+/// assert_eq!((best.heap, best.leaves), (1_000_000_000, vec![4]));
+/// # Ok::<(), mexhunt::Error>(())
+/// ```
+pub struct Sum {
+    solutions: Vec<Solution>,
+    /// Each with the place of its game's solution.
+    heaps: Vec<(usize, u64)>,
+    value: u64,
+    stop: Stop,
+}
+
+impl Sum {
+    /// Each game is computed up to its largest heap or to a proof, and no further than `max_heap`. With none, a
+    /// game whose largest heap is out of reach is searched for a pattern only for some seconds' worth of heaps.
+    ///
+    /// # Errors
+    ///
+    /// If a heap is above those that were computed, and they prove no pattern.
+    pub fn solve(sum: &[(Game, u64)], max_heap: Option<u64>, control: &Control) -> Result<Self> {
+        sum.iter().try_for_each(|(game, heap)| game.check_playable(*heap))?;
+        let (stop, games) =
+            (Stop::new(control), sum.iter().map(|term| &term.0).unique().collect_vec());
+        let solutions = Batch::plain(control)?.run_one("the sum", |context| {
+            let largest = |game| {
+                sum.iter().filter(|term| term.0 == *game).fold(0, |most, term| term.1.max(most))
+            };
+            games
+                .iter()
+                .map(|game| solve(game, largest(game), max_heap, context))
+                .collect::<Result<Vec<_>>>()
+        })?;
+        let place =
+            |(game, heap): &(Game, u64)| Some((games.iter().position(|it| *it == game)?, *heap));
+        let heaps = sum.iter().filter_map(place).collect_vec();
+        let value = nim_sum(heaps.iter().map(|&(place, heap)| (&solutions[place], heap)))?;
+        Ok(Self { solutions, heaps, value, stop })
+    }
+
+    /// The nim-value. The player to move wins exactly when it is not zero.
+    pub fn value(&self) -> u64 {
+        self.value
+    }
+
+    /// The moves that leave the value zero, heap by heap. Those of one heap go by counters taken and then by
+    /// parts, unless it has more than the `wanted` number. They end with an error if the work must stop.
+    pub fn winning_moves(&self, wanted: usize) -> impl Iterator<Item = Result<Move>> {
+        let heaps = self.heaps.iter().unique().map(|&(place, heap)| (&self.solutions[place], heap));
+        let moves =
+            moves_from(heaps, self.value, wanted.clamp(1, LARGEST_BATCH), || self.stop.is_raised());
+        let end = std::iter::once_with(|| self.stop.poll().err()).flatten().map(Err);
+        moves.take_while(|_| !self.stop.is_raised()).map(Ok).chain(end)
+    }
+}
+
+impl std::fmt::Debug for Sum {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Sum").field("value", &self.value).finish_non_exhaustive()
+    }
+}
+
+impl Solution {
+    /// The nim-value of a sum of heaps of this game. The player to move wins exactly when it is not zero.
+    pub fn sum_value(&self, heaps: &[u64]) -> Result<u64> {
+        nim_sum(heaps.iter().map(|&heap| (self, heap)))
+    }
+
+    /// The moves that leave a sum of value zero, from the smallest heap on. A huge heap can have a huge number of them.
+    pub fn winning_moves(&self, heaps: &[u64]) -> Result<impl Iterator<Item = Move> + use<'_>> {
+        heaps.iter().try_for_each(|&heap| self.game.check_playable(heap))?;
+        let sizes = heaps.iter().copied().sorted_unstable().dedup().map(move |heap| (self, heap));
+        Ok(moves_from(sizes, self.sum_value(heaps)?, BATCH, || false))
+    }
+}
+
+fn nim_sum<'a>(mut heaps: impl Iterator<Item = (&'a Solution, u64)>) -> Result<u64> {
+    heaps.try_fold(0, |sum, (solution, heap)| Ok(sum ^ solution.known_value(heap)?))
+}
+
+/// The moves in some heaps that change the value of their `sum` to zero.
+fn moves_from<'a>(
+    heaps: impl Iterator<Item = (&'a Solution, u64)>,
+    sum: u64,
+    batch: usize,
+    is_stopped: impl Fn() -> bool + Copy + 'a,
+) -> impl Iterator<Item = Move> {
+    heaps.filter(move |_| sum != 0).flat_map(move |(solution, heap)| {
+        let (game, target) = (&solution.game, solution.value(heap).unwrap_or(0) ^ sum);
+        let options = moves::to_value(solution, heap, target, batch, is_stopped);
+        options.map(move |leaves| Move {
+            game: game.clone(),
+            heap,
+            cells: game.cells(heap, &leaves),
+            leaves,
+        })
+    })
+}
+
+/// A solution that has the value of the `largest` heap.
+fn solve(game: &Game, largest: u64, max_heap: Option<u64>, context: &Context) -> Result<Solution> {
+    let (in_reach, searched) = match game.structure() {
+        _ if game.is_octal() => (100_000_000, 1_000_000),
+        Structure::Digits { .. } => (1 << 16, 1 << 13),
+        Structure::InfiniteSet(_) => (100_000_000, 0),
+        Structure::FiniteSet(_) | Structure::CofiniteSet(_) => (100_000_000, 100_000_000),
+    };
+    let bound =
+        largest.min(max_heap.unwrap_or(if largest <= in_reach { largest } else { searched }));
+    let solution = Solution::within(game, bound, context)?;
+    match solution.known_value(largest) {
+        Err(cause) if solution.period().is_none() => {
+            Err(Error::Invalid(format!("{cause}; try a --max-heap above {bound}")))
+        }
+        value => value.map(|_| solution),
+    }
+}

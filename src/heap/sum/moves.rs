@@ -1,0 +1,62 @@
+//! Finds the moves from one heap to a given value, however large the heap is.
+
+use itertools::Either;
+
+use super::cycles;
+use crate::heap::grundy::Solution;
+use crate::rules::{Pattern, Place};
+
+/// What the moves leave that give `heap` the value `target`. The solution has that heap's value.
+///
+/// If the moves leave at most two heaps and the values do not grow, they are simply tried in order. Otherwise
+/// they are searched for, a `batch` at a time, and are in order within each batch.
+pub(super) fn to_value<'a>(
+    solution: &'a Solution,
+    heap: u64,
+    target: u64,
+    batch: usize,
+    is_stopped: impl Fn() -> bool + Copy + 'a,
+) -> impl Iterator<Item = Vec<u64>> + 'a {
+    let game = &solution.game;
+    let has_moves = heap >= game.first_free_heap() as u64;
+    let places = move || game.places(0).take_while(move |place| has_moves && place.taken <= heap);
+    let has_saltus = solution.period().is_some_and(|pattern| pattern.saltus > 0);
+    if !has_moves
+        || game.tail().is_none()
+            && !has_saltus
+            && places().all(|place| place.digit.parts().all(|parts| parts <= 2))
+    {
+        return Either::Left(
+            places().flat_map(move |place| in_order(solution, place, heap - place.taken, target)),
+        );
+    }
+    let batches = (0..).map(move |number| {
+        cycles::search(solution, (heap, target), number * batch..(number + 1) * batch, &is_stopped)
+    });
+    Either::Right(
+        itertools::Itertools::take_while_inclusive(batches, move |found| found.len() == batch)
+            .flatten(),
+    )
+}
+
+/// The ways to leave so many counters in at most two parts, by the smaller part.
+fn in_order(
+    solution: &Solution,
+    Place { digit, .. }: Place,
+    left: u64,
+    target: u64,
+) -> impl Iterator<Item = Vec<u64>> {
+    let clears = digit.allows(0) && left == 0 && target == 0;
+    let takes = digit.allows(1) && left > 0 && solution.value(left) == Some(target);
+    let largest = if digit.allows(2) { left.saturating_sub(digit.unequal.into()) / 2 } else { 0 };
+    // Once both parts are in the cycle, a whole cycle with no such split means that there is none.
+    let (mut last, period) =
+        solution.period().map_or((u64::MAX, 0), |it: Pattern| (it.cycle_end(), it.period));
+    let value = move |part| Some(solution.value(part)? ^ solution.value(left - part)?);
+    let splits = (1..=largest).map_while(move |part| {
+        let is_winning = value(part) == Some(target);
+        last = if is_winning { last.max(part + period) } else { last };
+        (part <= last).then(|| is_winning.then(|| vec![part, left - part]))
+    });
+    clears.then(Vec::new).into_iter().chain(takes.then(|| vec![left])).chain(splits.flatten())
+}

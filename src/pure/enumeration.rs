@@ -1,0 +1,298 @@
+//! Counting, listing or finding the periods of several lengths, on all cores.
+//!
+//! A count and a list leave the same kind of outcome, so either can continue the other's checkpoint.
+
+use serde::{Deserialize, Serialize};
+
+use super::sample::{FIRST_BUDGET, Sample};
+use super::{
+    Counts, Error, Question, Search, Unit, Units, conjecture_holds, is_pure_period, orbit,
+};
+use crate::batch::{self, Batch, Context, Job};
+use crate::{Control, Result};
+
+/// By Theorem 2 of `docs/pure-periods.md`. A count or a list does not use it, and so tests it.
+const LEAST_PEAK_OF_COUNTEREXAMPLE: usize = 4;
+
+/// A search of some lengths. A count or a list keeps a checkpoint, and takes shards.
+///
+/// ```
+/// use mexhunt::{Control, pure::Enumeration};
+///
+/// let mut counts = Vec::new();
+/// Enumeration::new(9..=12, None)?.count(&Control::default(), |_, found| {
+///     counts.push(found.periods);
+///     Ok(())
+/// })?;
+/// assert_eq!(counts, [13, 58, 51, 134]);
+/// # Ok::<(), mexhunt::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Enumeration {
+    questions: Vec<Question>,
+    value_limit: Option<u64>,
+    search: Search,
+    listed: Keep,
+    last_value: Option<u64>,
+    up_to_symmetry: bool,
+}
+
+impl Enumeration {
+    /// The periods of these lengths, with no value above the limit if there is one.
+    pub fn new(
+        lengths: impl IntoIterator<Item = usize>,
+        value_limit: Option<u64>,
+    ) -> std::result::Result<Self, Error> {
+        let questions = lengths.into_iter().map(|length| Question::new(length, value_limit));
+        Ok(Self {
+            questions: questions.collect::<std::result::Result<_, _>>()?,
+            value_limit,
+            search: Search::default(),
+            listed: Keep::Everything,
+            last_value: None,
+            up_to_symmetry: false,
+        })
+    }
+
+    /// Searches in this way, which changes only the time taken.
+    #[must_use]
+    pub fn search(self, search: Search) -> Self {
+        Self { search, ..self }
+    }
+
+    /// Gives only the periods that are not a palindrome followed by 1.
+    #[must_use]
+    pub fn only_counterexamples(self) -> Self {
+        Self { listed: Keep::Counterexamples, ..self }
+    }
+
+    /// Gives only the periods that end in this value.
+    #[must_use]
+    pub fn ending_in(self, value: u64) -> Self {
+        Self { last_value: Some(value), ..self }
+    }
+
+    /// Gives only the least period of each orbit.
+    #[must_use]
+    pub fn up_to_symmetry(self) -> Self {
+        Self { up_to_symmetry: true, ..self }
+    }
+
+    /// Shows `visit` the counts of all the periods of each length, as soon as that length is done.
+    pub fn count(
+        &self,
+        control: &Control,
+        mut visit: impl FnMut(Question, Counts) -> Result<()>,
+    ) -> Result<()> {
+        self.run(control, Keep::Nothing, |question, found| visit(question, found.counts))
+    }
+
+    /// Shows `visit` the periods of each length in ascending order, as soon as that length is done.
+    pub fn list(
+        &self,
+        control: &Control,
+        mut visit: impl FnMut(&[u64]) -> Result<()>,
+    ) -> Result<()> {
+        self.run(control, self.listed, |question, Found { mut representatives, counts }| {
+            representatives.retain(|period| self.ends_well(period));
+            let count = if self.up_to_symmetry { 0 } else { self.listed.periods(&counts) };
+            require_memory(question, count)?;
+            let mut periods = match self.up_to_symmetry {
+                true => representatives,
+                false => representatives.iter().flat_map(|period| orbit(period)).collect(),
+            };
+            periods.sort_unstable();
+            periods.iter().try_for_each(|period| visit(period))
+        })
+    }
+
+    /// Shows `visit` any `wanted` periods of each length, as they are found and on any thread. If a length
+    /// has too few, `visit` gets them all and then `None`.
+    ///
+    /// ```
+    /// use mexhunt::{Control, pure::Enumeration};
+    ///
+    /// let mut found = Vec::new();
+    /// Enumeration::new(17..=18, None)?.only_counterexamples().find(&Control::default(), 1, |_, period| {
+    ///     found.push(period.map(<[u64]>::len));
+    ///     Ok(())
+    /// })?;
+    /// assert_eq!(found, [None, Some(18)]);
+    /// # Ok::<(), mexhunt::Error>(())
+    /// ```
+    pub fn find(
+        &self,
+        control: &Control,
+        wanted: u64,
+        mut visit: impl FnMut(Question, Option<&[u64]>) -> Result<()> + Send,
+    ) -> Result<()> {
+        if wanted == 0 {
+            return Err(crate::Error::invalid("at least one period of each length must be wanted"));
+        }
+        let batch = Batch::plain(control)?;
+        let is_needed = |unit: &Unit| {
+            let is_refuted = matches!(self.listed, Keep::Counterexamples)
+                && unit.largest_value() < LEAST_PEAK_OF_COUNTEREXAMPLE;
+            !is_refuted && self.last_value.is_none_or(|value| unit.may_end_in(value))
+        };
+        for &question in &self.questions {
+            let (units, mut left) = (question.units(), wanted);
+            let mut take = |orbit: &[Vec<u64>]| {
+                let is_wanted = self.listed.wants(&orbit[0]) && self.ends_well(&orbit[0]);
+                let shown = if self.up_to_symmetry { &orbit[..1] } else { orbit };
+                for period in shown.iter().filter(|_| is_wanted) {
+                    if left > 0 {
+                        left -= 1;
+                        visit(question, Some(period))?;
+                    }
+                }
+                Ok(left > 0)
+            };
+            let sample = Sample::new((self.search, FIRST_BUDGET), &units, &is_needed, &mut take);
+            if !sample.take_enough(&batch, &title(question), batch.threads())? {
+                visit(question, None)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The multipliers keep the last value, so one member speaks for an orbit.
+    fn ends_well(&self, period: &[u64]) -> bool {
+        self.last_value.is_none_or(|last| period.ends_with(&[last]))
+    }
+
+    pub(crate) fn question(&self) -> batch::Question {
+        batch::Question::Pure { max_value: self.value_limit }
+    }
+
+    fn run(
+        &self,
+        control: &Control,
+        keep: Keep,
+        mut visit: impl FnMut(Question, Found) -> Result<()>,
+    ) -> Result<()> {
+        let batch = Batch::sharded(control, self.question())?;
+        let last_value = self.last_value.filter(|_| !matches!(keep, Keep::Nothing));
+        for &question in &self.questions {
+            let (units, mut all) = (question.units(), Found::default());
+            // A unit with large values can take hundreds of times as long as one without. So the two sorts
+            // are two tasks, each with its own estimate of the time left.
+            let tasks: &[_] = match units.count_with(true) {
+                0 => &[(false, "")],
+                _ => &[(false, ", small values"), (true, ", large values")],
+            };
+            for &(has_large, which) in tasks {
+                let job =
+                    OneLength { units: &units, has_large, search: self.search, keep, last_value };
+                batch.run(&(title(question) + which), &job, |_, found| {
+                    let Found { counts, representatives } = found.unwrap_or_default();
+                    all.counts += counts;
+                    let kept = all.representatives.len();
+                    if kept + representatives.len() > all.representatives.capacity() {
+                        require_memory(question, 2 * kept as u64)?;
+                    }
+                    all.representatives.extend(representatives);
+                    Ok(())
+                })?;
+            }
+            visit(question, all)?;
+        }
+        Ok(())
+    }
+}
+
+/// Refuses to hold so many more periods, unless they fit.
+fn require_memory(question: Question, periods: u64) -> Result<()> {
+    let each = (2 * size_of::<Vec<u64>>() + question.length() * size_of::<u64>()) as u64;
+    crate::base::memory::require(periods * each, format_args!("the periods of {}", title(question)))
+}
+
+fn title(question: Question) -> String {
+    format!("length {}", question.length())
+}
+
+/// Which orbits are wanted, beyond being counted. A checkpoint always gets the counterexamples.
+#[derive(Clone, Copy, Debug)]
+enum Keep {
+    Nothing,
+    Counterexamples,
+    Everything,
+}
+
+impl Keep {
+    /// The multipliers keep the conjecture, so one member speaks for an orbit.
+    fn wants(self, period: &[u64]) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::Counterexamples => !conjecture_holds(period),
+            Self::Everything => true,
+        }
+    }
+
+    fn periods(self, counts: &Counts) -> u64 {
+        match self {
+            Self::Nothing => 0,
+            Self::Counterexamples => counts.counterexamples,
+            Self::Everything => counts.periods,
+        }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Found {
+    pub(super) counts: Counts,
+    /// The least member of each orbit that was kept.
+    pub(super) representatives: Vec<Vec<u64>>,
+}
+
+/// Those units of one length that have large values, or those that have none.
+struct OneLength<'a> {
+    units: &'a Units,
+    has_large: bool,
+    search: Search,
+    keep: Keep,
+    last_value: Option<u64>,
+}
+
+impl Job for OneLength<'_> {
+    type Unit = Unit;
+    /// Most units hold no period.
+    type Outcome = Option<Found>;
+
+    fn units(&self) -> impl Iterator<Item = Unit> {
+        self.units.iter()
+    }
+
+    fn is_needed(&self, unit: &Unit) -> bool {
+        unit.peak().is_large() == self.has_large
+            && self.last_value.is_none_or(|value| unit.may_end_in(value))
+    }
+
+    fn label(&self, unit: &Unit) -> String {
+        unit.to_string()
+    }
+
+    fn run(&self, unit: &Unit, context: &Context) -> Result<Option<Found>> {
+        let mut found = Found::default();
+        let note = |orbit: &[Vec<u64>]| {
+            found.counts.add_orbit(orbit);
+            if self.keep.wants(&orbit[0]) || !conjecture_holds(&orbit[0]) {
+                found.representatives.push(orbit[0].clone());
+            }
+        };
+        self.search.run(unit, context.stop_flag(), note).map_err(|_| context.interruption())?;
+        Ok((found.counts.periods > 0).then_some(found))
+    }
+
+    /// A unit runs again only if it counted periods that are now to be listed, and did not keep them.
+    fn reuse(&self, _: &Unit, saved: Option<Found>) -> Option<Option<Found>> {
+        let Some(mut found) = saved else { return Some(None) };
+        found.representatives.retain(|period| self.keep.wants(period) && is_pure_period(period));
+        let kept: usize = found.representatives.iter().map(|period| orbit(period).len()).sum();
+        (kept as u64 == self.keep.periods(&found.counts)).then_some(Some(found))
+    }
+
+    fn total_weight(&self) -> f64 {
+        self.units.count_with(self.has_large) as f64
+    }
+}

@@ -1,0 +1,52 @@
+//! What the checkpoint of an enumeration holds.
+
+use std::collections::BTreeMap;
+
+use hashbrown::HashMap;
+
+use super::enumeration::Found;
+use super::{Counts, Question, is_pure_period};
+use crate::Result;
+use crate::base::control::Shard;
+use crate::batch::{CheckpointReader, Saved};
+
+/// What has been found of one length.
+pub(crate) struct SavedLength {
+    pub(crate) question: Question,
+    /// How many of the shard's units are finished, and how many it has.
+    pub(crate) units: (usize, usize),
+    pub(crate) counts: Counts,
+    /// The least member of each orbit that was kept.
+    pub(crate) representatives: Vec<Vec<u64>>,
+}
+
+impl SavedLength {
+    /// In ascending order of length.
+    pub(crate) fn read_all(checkpoint: &CheckpointReader, limit: Option<u64>) -> Result<Vec<Self>> {
+        let Shard { index, count } = checkpoint.shard().unwrap_or(Shard::WHOLE);
+        // A unit runs again only to keep more, so its last line is its best.
+        let mut units = HashMap::new();
+        checkpoint.for_each_outcome(&mut |saved: Saved<Option<Found>>| {
+            units.insert(saved.unit, saved.result);
+            Ok(())
+        })?;
+        let mut lengths = BTreeMap::new();
+        for (label, found) in units {
+            let length = label.split([' ', ',']).nth(1).and_then(|length| length.parse().ok());
+            let question = Question::new(length.ok_or_else(|| checkpoint.unknown(&label))?, limit)?;
+            let saved = lengths.entry(question.length()).or_insert_with(|| Self {
+                question,
+                units: (0, question.units().count().saturating_sub(index).div_ceil(count)),
+                counts: Counts::default(),
+                representatives: Vec::new(),
+            });
+            let Found { counts, representatives } = found.unwrap_or_default();
+            saved.units.0 += 1;
+            saved.counts += counts;
+            saved
+                .representatives
+                .extend(representatives.into_iter().filter(|it| is_pure_period(it)));
+        }
+        Ok(lengths.into_values().collect())
+    }
+}

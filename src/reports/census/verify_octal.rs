@@ -1,0 +1,180 @@
+//! Rechecks the rows of octal games, which have no saltus, and whose codes share examinations.
+
+use hashbrown::HashMap;
+use itertools::Itertools;
+
+use super::Census;
+use crate::Result;
+use crate::check::game::Game;
+use crate::check::inquiry::{Claim, Verdict};
+use crate::reports::code::Class;
+use crate::rules::Status;
+use crate::table::{Row, Word};
+use crate::verify::{CheckedGame, RowCheck, Task, TaskContext, TestResult, Verifier};
+
+/// The rows that need no values are recorded at once.
+pub(super) fn tasks<'a>(
+    rows: Vec<(Game, Row<'a, Census>)>,
+    verifier: &mut Verifier,
+) -> impl Iterator<Item = Task<'a>> + use<'a> {
+    // Codes that the checker's own rules show to have the same values share one examination.
+    let mut alike = HashMap::<_, (Claim, Vec<_>)>::new();
+    for (game, row) in rows {
+        let Some(claim) = claim_of(row) else {
+            if verifier.takes(1) {
+                verifier.record(try_without_values(&game, row));
+            }
+            continue;
+        };
+        let (standard, shift) = game.standard_form();
+        let reduced = standard.reduced().unwrap_or(standard);
+        let label = match claim {
+            Claim::Periodic { period, preperiod } => {
+                format!("{reduced} after {shift} zeros, period {period} from heap {preperiod}")
+            }
+            // A longer code needs more heaps for the same proof.
+            Claim::Open { max_heap } => {
+                let first = game.proof_heap(1, 1);
+                format!("{reduced} after {shift} zeros, open from heap {first} to {max_heap}")
+            }
+        };
+        alike.entry(label).or_insert((claim, Vec::new())).1.push((game, row));
+    }
+    let task = |(label, (claim, rows)): (String, (Claim, Vec<(Game, _)>))| Task {
+        label,
+        weight: match claim {
+            Claim::Periodic { period, preperiod } => rows[0].0.proof_heap(period, preperiod),
+            Claim::Open { max_heap } => max_heap,
+        } as f64,
+        rows: rows.len(),
+        work: Box::new(move |task| examine(claim, &rows, task)),
+    };
+    alike.into_iter().map(task)
+}
+
+fn claimed_period(row: Row<Census>) -> Option<(u64, u64)> {
+    row.get(Census::period)?.zip(row.get(Census::preperiod)?)
+}
+
+/// Whether the row says that its game has a period, by its status or by giving one.
+fn is_periodic(row: Row<Census>) -> bool {
+    Census::is_proved(row) || row.get(Census::period).flatten().is_some()
+}
+
+fn is_open(row: Row<Census>) -> bool {
+    Census::claimed_status(row) == Some(Status::Open)
+}
+
+/// What to examine. A period that lacks its preperiod is looked for, with no bound if the row has none.
+fn claim_of(row: Row<Census>) -> Option<Claim> {
+    if let Some((period, preperiod)) = claimed_period(row) {
+        return Some(Claim::Periodic { period, preperiod });
+    }
+    let max_heap = row.get(Census::max_heap).or(is_periodic(row).then_some(u64::MAX))?;
+    Some(Claim::Open { max_heap })
+}
+
+/// The heaps whose rare ones a row counts.
+fn counted_range(row: Row<Census>) -> Option<[u64; 2]> {
+    row.get(Census::mask)?.and(row.get(Census::max_heap)).map(|max_heap| [0, max_heap])
+}
+
+fn examine(claim: Claim, rows: &[(Game, Row<Census>)], task: &mut TaskContext) -> Result<()> {
+    let ranges = rows.iter().filter_map(|&(_, row)| counted_range(row)).unique().collect_vec();
+    let checked = CheckedGame::gather(&rows[0].0, claim, &ranges, task)?;
+    rows.iter().for_each(|(game, row)| task.record(try_row(game, &checked, *row)));
+    Ok(())
+}
+
+fn try_row<'a>(game: &Game, checked: &CheckedGame, row: Row<'a, Census>) -> RowCheck<'a, Census> {
+    let check = RowCheck::of(row).refute(try_names(game, row).result).refute(try_bound(game, row));
+    let (max_value, digest) = match &checked.verdict {
+        Some(Verdict::True { max_value, digest }) => (*max_value, *digest),
+        Some(Verdict::False(why)) => return check.test(Err(why.clone())),
+        _ => return try_first_heaps(checked, check),
+    };
+    let period = checked.period();
+    let mut check = check.expect(
+        Census::status,
+        Word::of(if period.is_some() { Status::Periodic } else { Status::Open }),
+    );
+    for (field, truth) in [
+        (Census::period, period.map(|proved| proved.period)),
+        (Census::saltus, period.map(|_| 0)),
+        (Census::preperiod, period.map(|proved| proved.preperiod)),
+    ] {
+        // In a row that says there is a period, a blank only leaves a figure out.
+        if !is_periodic(row) || row.get(field).flatten().is_some() {
+            check = check.expect(field, truth);
+        }
+    }
+    let check = check
+        .expect(Census::max_value, max_value.into())
+        .expect(Census::digest, Census::digest_of(digest));
+    let space =
+        row.get(Census::mask).flatten().map(|mask| (mask, row.get(Census::parity).flatten()));
+    match space.zip(counted_range(row).and_then(|range| checked.seen(range))) {
+        Some(((mask, parity), seen)) => match seen.rare(game, mask.0, parity == Some(true)) {
+            Ok((count, _, last)) => {
+                check.expect(Census::rare_heaps, Some(count)).expect(Census::last_rare_heap, last)
+            }
+            Err(why) => check.test(Err(why)),
+        },
+        None => check.partial_if(counts_rare_heaps(row)),
+    }
+}
+
+fn counts_rare_heaps(row: Row<Census>) -> bool {
+    [Census::rare_heaps, Census::last_rare_heap]
+        .iter()
+        .any(|&field| row.get(field).flatten().is_some())
+}
+
+/// The first heaps can refute any cell, but they confirm something only if they test the main claim.
+fn try_first_heaps<'a>(checked: &CheckedGame, check: RowCheck<'a, Census>) -> RowCheck<'a, Census> {
+    let (row, largest) = (check.row, checked.inquiry.max_value());
+    let is_above = row.get(Census::max_value).is_some_and(|most| u64::from(largest) > most);
+    let excess =
+        if is_above { Err(format!("the value {largest} occurs, above max_value")) } else { Ok(()) };
+    let check = check.refute(excess).partial_if(true);
+    let is_claimed = claimed_period(row).is_some() || is_open(row);
+    if is_claimed && checked.inquiry.is_tested() { check.test(Ok(())) } else { check }
+}
+
+/// Whether a row's period, status and bound can all be true.
+fn try_bound(game: &Game, row: Row<Census>) -> TestResult {
+    let Some((period, preperiod)) = claimed_period(row) else { return Ok(()) };
+    let needed = game.proof_heap(period, preperiod);
+    if row.get(Census::max_heap).is_some_and(|max_heap| max_heap < needed) {
+        return Err("max_heap is too small to prove this period".to_owned());
+    }
+    RowCheck::of(row).expect(Census::status, Word::of(Status::Periodic)).result
+}
+
+/// A row with no bound and no period says nothing about the values that could be tested.
+fn try_without_values<'a>(game: &Game, row: Row<'a, Census>) -> RowCheck<'a, Census> {
+    let cells = [row.text(Census::status), row.text(Census::max_value), row.text(Census::digest)];
+    let claims_more = cells.iter().any(Option::is_some)
+        || is_open(row)
+        || [Census::saltus, Census::preperiod]
+            .iter()
+            .any(|&field| row.get(field).flatten().is_some())
+        || counts_rare_heaps(row);
+    let names = try_names(game, row);
+    if claims_more { RowCheck::of(row).refute(names.result) } else { names }
+}
+
+/// The cells that follow from the code.
+fn try_names<'a>(game: &Game, row: Row<'a, Census>) -> RowCheck<'a, Census> {
+    let (class, shift) = game.standard_form();
+    let check = RowCheck::of(row)
+        .expect(Census::class, Class(class.to_string()))
+        .expect(Census::shift, shift);
+    match row.text(Census::game) {
+        None => check,
+        Some(name) if Game::parse(name).is_some_and(|named| named.is_same_game(game)) => {
+            check.test(Ok(()))
+        }
+        Some(name) => check.test(Err(format!("no rule shows {name} to be the same game"))),
+    }
+}

@@ -1,0 +1,206 @@
+//! The reports on Nim.
+
+mod plot;
+pub(super) mod status;
+mod verify;
+
+use crate::nim::{Cell, Play, Rules, Sequence, Solution, State, Subtraction};
+use crate::table::read::LONGEST_LIST;
+use crate::table::{self, Kind, Schema, Word, kind};
+
+/// The rules of a grid or a solution that does not name them.
+const USUAL_RULES: &[(&str, &str)] =
+    &[("game", "small"), ("alliance", "standard"), ("first_player", "0")];
+
+impl table::Cell for Play {
+    fn parse(text: &str) -> Result<Self, String> {
+        text.parse()
+    }
+
+    fn spell(&self, text: &mut String) {
+        text.push_str(&self.to_string());
+    }
+}
+
+kind! {
+    /// The value of a position, the winner, the best moves, a whole game of them, and whether the play is normal.
+    NimPosition "nim value --line" {
+        key game: Word,
+        key alliance: Word,
+        key first_player: u64,
+        key piles: u64,
+        key players: u64,
+        key passes: u64,
+        key position: Vec<u64>,
+        fact value: u64,
+        fact winner: u64,
+        fact best_moves: String,
+        fact line: String,
+        fact play: Play,
+    }
+}
+
+impl NimPosition {
+    pub(crate) const VALUE: &Schema = &Self::SCHEMA.form("nim value", &[Self::line.index]);
+    pub(crate) const TABLE: &Schema = &Self::VALUE
+        .form("nim table", &[Self::winner.index, Self::best_moves.index, Self::play.index]);
+
+    /// With the cells that a table has.
+    pub(crate) fn new(
+        rules: &Rules,
+        first_player: u64,
+        passes: u64,
+        position: &[u64],
+        value: u64,
+    ) -> Self {
+        Self {
+            game: Word::of(rules.game),
+            alliance: Word::of(&rules.alliance),
+            first_player,
+            piles: position.len() as u64,
+            players: rules.players(),
+            passes,
+            position: position.to_vec(),
+            value,
+            winner: 0,
+            best_moves: String::new(),
+            line: String::new(),
+            play: Play::Misere,
+        }
+    }
+}
+
+impl Kind for NimPosition {
+    const LONGEST_LINE: usize = LONGEST_LIST;
+    const FORMS: &[&Schema] = &[Self::TABLE, Self::VALUE, Self::SCHEMA];
+}
+
+kind! {
+    /// The values that occur with piles of any sizes.
+    NimGrid "nim grid --game --alliance" {
+        key piles: u64,
+        key players: u64,
+        key passes: u64,
+        fact values: Vec<u64>,
+        fact theorem: Word,
+        key game: Word,
+        key alliance: Word,
+        key first_player: u64,
+    }
+}
+
+impl NimGrid {
+    pub(crate) const USUAL: &Schema = &Self::SCHEMA
+        .form("nim grid", &[Self::game.index, Self::alliance.index, Self::first_player.index])
+        .implying(USUAL_RULES);
+
+    pub(crate) fn new(solution: &Solution, piles: u64, passes: u64, cell: Cell) -> Self {
+        let theorem = match cell.theorem {
+            None => Word::of("none"),
+            Some(theorem) if cell.holds => Word::of(theorem),
+            Some(theorem) => Word(format!("contradicts {theorem}")),
+        };
+        let Solution { rules, first_player, .. } = solution;
+        let (game, alliance, players) =
+            (Word::of(rules.game), Word::of(&rules.alliance), rules.players());
+        Self {
+            piles,
+            players,
+            passes,
+            values: cell.values,
+            theorem,
+            game,
+            alliance,
+            first_player: *first_player,
+        }
+    }
+}
+
+impl Kind for NimGrid {
+    /// A typed table of heap games may have a column `game` too.
+    const FORMS: &[&Schema] =
+        &[Self::USUAL, &Self::SCHEMA.needing(&[Self::players.index, Self::values.index])];
+}
+
+kind! {
+    /// One state of a solution.
+    NimSolve "nim solve --game --alliance" {
+        key players: u64,
+        key state: u64,
+        fact values: Vec<u64>,
+        fact preperiod: u64,
+        fact period: u64,
+        fact next: Vec<u64>,
+        fact example: Option<Vec<u64>>,
+        key game: Word,
+        key alliance: Word,
+        key first_player: u64,
+    }
+}
+
+impl NimSolve {
+    pub(crate) const USUAL: &Schema = &Self::SCHEMA
+        .form("nim solve", &[Self::game.index, Self::alliance.index, Self::first_player.index])
+        .implying(USUAL_RULES);
+
+    pub(crate) fn new(solution: &Solution, number: usize, state: &State) -> Self {
+        let (preperiod, period) = (state.preperiod(), state.period());
+        Self {
+            players: solution.players(),
+            state: number as u64,
+            values: (0..preperiod + period).map(|passes| state.value(passes)).collect(),
+            preperiod,
+            period,
+            next: state.next().iter().map(|&next| next as u64).collect(),
+            example: Some(state.example().to_vec()),
+            game: Word::of(solution.rules.game),
+            alliance: Word::of(&solution.rules.alliance),
+            first_player: solution.first_player,
+        }
+    }
+}
+
+impl Kind for NimSolve {
+    const FORMS: &[&Schema] =
+        &[Self::USUAL, &Self::SCHEMA.needing(&[Self::players.index, Self::values.index])];
+}
+
+kind! {
+    /// The values of a subtraction game for several players, to the end of their first cycle.
+    NimSubtraction "nim subtraction" {
+        key set: Vec<u64>,
+        key alliance: Word,
+        key first_player: u64,
+        key players: u64,
+        key passes: u64,
+        fact period: u64,
+        fact preperiod: u64,
+        fact values: Vec<u64>,
+    }
+}
+
+impl NimSubtraction {
+    pub(crate) fn new(
+        game: &Subtraction,
+        first_player: u64,
+        passes: u64,
+        values: &Sequence,
+    ) -> Self {
+        let (period, preperiod) = (values.period(), values.preperiod());
+        Self {
+            set: game.set.clone(),
+            alliance: Word::of(&game.alliance),
+            first_player,
+            players: game.alliance.players(),
+            passes,
+            period,
+            preperiod,
+            values: (0..preperiod + period).map(|heap| values.value(heap)).collect(),
+        }
+    }
+}
+
+impl Kind for NimSubtraction {
+    const LONGEST_LINE: usize = LONGEST_LIST;
+    const FORMS: &[&Schema] = &[&Self::SCHEMA.with_low_priority()];
+}

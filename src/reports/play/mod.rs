@@ -1,0 +1,92 @@
+//! The winner of a sum of heaps, and the winning moves.
+
+mod verify;
+
+use itertools::Itertools;
+
+use super::subject::Subject;
+use crate::rules::Game;
+use crate::table::{Cell, Kind, Rows, Word, kind, spaced};
+use crate::verify::Verifier;
+
+kind! {
+    /// A winning move in a sum of heaps, or the lack of any.
+    Play "octal play" {
+        key code: Games | "game",
+        key position: Vec<u64>,
+        key r#move: String,
+        fact value: u64,
+        fact winner: Word,
+    }
+}
+
+impl Play {
+    pub(crate) fn winner_of(value: u64) -> Word {
+        Word::of(if value == 0 { "previous" } else { "next" })
+    }
+
+    /// `5 -> 1 3`, or `5 -> 0` if nothing is left, or `8 -> cell 2` for each of the `cells` of a board.
+    /// In a sum of different games it is `0.77: 5 -> 1 3`.
+    pub(crate) fn spell_moves(
+        game: Option<&Game>,
+        heap: u64,
+        leaves: &[u64],
+        cells: &[u64],
+    ) -> Vec<String> {
+        let game = game.map_or_else(String::new, |game| format!("{game}: "));
+        match (leaves, cells) {
+            ([], []) => vec![format!("{game}{heap} -> 0")],
+            (_, []) => vec![format!("{game}{heap} -> {}", spaced(leaves))],
+            _ => cells.iter().map(|cell| format!("{game}{heap} -> cell {cell}")).collect(),
+        }
+    }
+
+    pub(crate) fn parse_move(text: &str) -> Option<(Option<&str>, u64, Left)> {
+        let (game, text) = text.split_once(": ").map_or((None, text), |(a, b)| (Some(a), b));
+        let (heap, left) = text.split_once("->")?;
+        let leaves =
+            left.split_whitespace().filter(|&part| part != "0").map(|part| part.parse().ok());
+        let left = match left.trim().strip_prefix("cell ") {
+            Some(cell) => Left::Cell(cell.parse().ok()?),
+            None => Left::Heaps(leaves.collect::<Option<_>>()?),
+        };
+        Some((game, heap.trim().parse().ok()?, left))
+    }
+}
+
+/// What follows the arrow of a move.
+pub(crate) enum Left {
+    Heaps(Vec<u64>),
+    /// The cell of a board that is marked.
+    Cell(u64),
+}
+
+impl Kind for Play {}
+
+impl Subject for Play {
+    fn verify(rows: Rows<Self>, verifier: &mut Verifier) -> crate::Result<()> {
+        verify::verify(rows, verifier)
+    }
+}
+
+/// The game of each heap of a sum, or the one game of them all.
+pub(crate) struct Games(pub(crate) Vec<Game>);
+
+impl Games {
+    pub(crate) const PLUS: &str = " + ";
+}
+
+impl Cell for Games {
+    fn parse(text: &str) -> Result<Self, String> {
+        text.split(Self::PLUS).map(Game::parse).try_collect().map(Self)
+    }
+
+    fn spell(&self, text: &mut String) {
+        let shown = if self.0.iter().all_equal() { 1 } else { self.0.len() };
+        text.push_str(&self.0.iter().take(shown).join(Self::PLUS));
+    }
+
+    fn doubt(code: &str) -> Option<&'static str> {
+        Game::doubt(code)
+    }
+}

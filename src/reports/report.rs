@@ -1,0 +1,237 @@
+//! A report of any kind, and what a program can do with it.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::census::{self, Census};
+use super::registry::Operations;
+use super::values::Values;
+use crate::heap::{Findings, Game, Hunt, HuntResults, Pattern};
+use crate::table::{self, ColumnType, Comparison, Format, Kind, Output, Rows, Schema, Table};
+use crate::verify::{NO_BUDGET, Verification, Verifier};
+use crate::{Control, Error, Result};
+
+/// Rows of one kind, in memory.
+pub struct Report {
+    pub(crate) table: Table,
+    pub(super) notes: Vec<String>,
+    /// Why a merged report lacks some rows.
+    pub(crate) omissions: Vec<String>,
+}
+
+impl Report {
+    pub(super) fn new(table: Table) -> Self {
+        Self { table, notes: Vec::new(), omissions: Vec::new() }
+    }
+
+    /// `name` stands for it in messages.
+    pub(crate) fn of<K: Kind>(
+        name: &str,
+        form: &'static Schema,
+        rows: impl IntoIterator<Item = K>,
+    ) -> Self {
+        Self::new(Table::of(name, form, rows))
+    }
+
+    /// Folds censuses and hunts into one table, with the deepest row of each code, in ascending order. It has the
+    /// columns of `heap` if they all have, or if a game needs them, and those of a hunt if any of them has.
+    ///
+    /// The rows that are cheap to compute are computed again. A [warning](Self::warnings) names each period that
+    /// stays unchecked.
+    ///
+    /// # Errors
+    ///
+    /// If a row is false, two rows cannot both be true, or a row lacks a cell of a census.
+    pub fn best_of(reports: &[Self]) -> Result<Self> {
+        Self::best_under(reports, &Control::default())
+    }
+
+    pub(crate) fn best_under(reports: &[Self], control: &Control) -> Result<Self> {
+        let (table, notes) =
+            census::best::fold(&reports.iter().map(|report| &report.table).collect_vec(), control)?;
+        Ok(Self { notes, ..Self::new(table) })
+    }
+
+    /// The distinct games that a newer census or hunt solves, and this one does not. Each comes as its least
+    /// solved code there, and the latest proofs come first. A game with a row that is found false is left out.
+    /// It is empty for other kinds of report.
+    pub fn newly_solved(&self, new: &Self) -> Vec<(Game, Pattern)> {
+        match (self.as_census(), new.as_census(), self.diff(new)) {
+            (Some(old), Some(new), Ok(comparison)) => {
+                census::diff::newly_solved(old, new, &comparison)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub(crate) fn as_census(&self) -> Option<Rows<'_, Census>> {
+        census::claims::rows(&self.table).ok()
+    }
+
+    /// The command that writes such reports, such as `octal census`.
+    pub fn kind(&self) -> &'static str {
+        self.table.schema().name
+    }
+
+    /// The names of all the columns that its command writes.
+    pub fn columns(&self) -> impl Iterator<Item = &'static str> {
+        self.table.schema().own_columns().map(|column| column.name)
+    }
+
+    /// What each of those columns holds.
+    pub fn column_types(&self) -> impl Iterator<Item = ColumnType> {
+        self.table.schema().own_columns().map(|column| column.sort)
+    }
+
+    /// The headers in its file that name none of those columns.
+    pub fn other_headers(&self) -> impl Iterator<Item = &str> {
+        self.table.other_headers().iter().map(String::as_str)
+    }
+
+    /// Each row's cells as mexhunt spells them, with `None` where the file does not say.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = impl Iterator<Item = Option<&str>>> {
+        let columns = self.table.schema().select(0..self.table.schema().columns.len());
+        self.table
+            .untyped()
+            .iter()
+            .map(move |row| columns.clone().map(move |column| row.known(column)))
+    }
+
+    /// What was assumed or doubted in reading it, and why any rows of a merged report are missing.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().chain(&self.omissions).map(String::as_str)
+    }
+
+    /// Replaces a file, whole or not at all.
+    pub fn write(&self, path: impl AsRef<Path>, format: Format) -> Result<()> {
+        table::write(&self.table, Output::open(Some(path.as_ref()))?, &format.into())
+    }
+
+    /// How a newer report of the same kind differs from this one. Rows are matched by key.
+    ///
+    /// Hunts, and the censuses of `octal` and of `heap`, count as one kind. In those, the rows of one
+    /// distinct game must agree, and a new period is proved again if that is cheap.
+    pub fn diff<'a>(&'a self, new: &'a Self) -> Result<Comparison<'a>> {
+        self.diff_under(new, &Control::default())
+    }
+
+    pub(crate) fn diff_under<'a>(
+        &'a self,
+        new: &'a Self,
+        control: &Control,
+    ) -> Result<Comparison<'a>> {
+        match self.table.schema().kind == new.table.schema().kind {
+            true => (self.operations().diff)(&self.table, &new.table, control),
+            false => {
+                Err(other_kinds([self, new].map(|report| (report.table.name(), report.kind()))))
+            }
+        }
+    }
+
+    /// Rechecks the rows with the independent checker, in at most `budget` steps. A step is about one
+    /// option of one position. It keeps a checkpoint, and takes shards.
+    ///
+    /// The report is true only if the verification [confirms all](Verification::confirms_all) of it.
+    pub fn verify(&self, budget: u64, control: &Control) -> Result<Verification> {
+        let verification = self.verification(budget, None, control)?;
+        verification.stop.clone().map_or(Ok(verification), Err)
+    }
+
+    /// The same with no budget.
+    pub fn verify_strictly(&self, control: &Control) -> Result<Verification> {
+        self.verify(NO_BUDGET, control)
+    }
+
+    /// If the work is stopped, this is the verification so far. `is_complete` overrides what a list of pure
+    /// periods claims by its form.
+    pub(crate) fn verification(
+        &self,
+        budget: u64,
+        is_complete: Option<bool>,
+        control: &Control,
+    ) -> Result<Verification> {
+        self.require_complete()?;
+        let mut verifier = Verifier::new(&self.table, budget, is_complete, control)?;
+        (self.operations().verify)(&self.table, &mut verifier)?;
+        Ok(verifier.finish())
+    }
+
+    /// The picture that suits the report, as SVG. `passes` picks a slice of a Nim grid.
+    pub fn plot(&self, passes: Option<u64>) -> Result<String> {
+        self.require_complete()?;
+        if self.rows().len() == 0 {
+            return Err(Error::Invalid(format!("{} has no rows to draw", self.table.name())));
+        }
+        (self.operations().draw)(&self.table, passes)?.svg()
+    }
+
+    /// Refuses one shard, values of an unnamed game, and two rows with one key.
+    fn require_complete(&self) -> Result<()> {
+        self.table.require_whole()?;
+        if self.table.is_of::<Values>() {
+            let named = self.table.typed().require(Values::code);
+            named.map_err(|cause| Error::Invalid(format!("{cause}: give --game")))?;
+        }
+        self.table.require_unique_keys()
+    }
+
+    fn operations(&self) -> &'static Operations {
+        Operations::on(&self.table)
+    }
+}
+
+/// From the name and the kind of each of two files.
+pub(super) fn other_kinds([(old, old_kind), (new, new_kind)]: [(&str, &str); 2]) -> Error {
+    Error::Invalid(format!("{old} is a report of `{old_kind}`, but {new} is one of `{new_kind}`"))
+}
+
+impl From<&Findings> for Report {
+    fn from(findings: &Findings) -> Self {
+        Self::of(
+            "the census",
+            Census::form(findings.notation(), false),
+            findings.entries().map(Census::from),
+        )
+    }
+}
+
+impl From<&HuntResults> for Report {
+    fn from(results: &HuntResults) -> Self {
+        Self::of(
+            "the hunt",
+            Census::form(results.notation(), true),
+            results.entries().map(Census::from),
+        )
+    }
+}
+
+impl Hunt {
+    /// Adds the codes of a census, a hunt or a list of games, and starts from its rows. Each row is a claim, which
+    /// [`Hunt::run`] checks. An open one stays until the hunt has passed it.
+    ///
+    /// # Errors
+    ///
+    /// If the report is of another kind, or its rows cannot all be true.
+    pub fn starting_from(self, report: &Report) -> Result<Self> {
+        let codes =
+            census::claims::rows(&report.table)?.iter().map(|row| row.required(Census::code));
+        self.and_games(codes.collect::<Result<Vec<_>>>()?)?.knowing(report)
+    }
+
+    /// The same, but it adds no code.
+    pub(crate) fn knowing(mut self, report: &Report) -> Result<Self> {
+        let claims =
+            self.given.claims().iter().cloned().chain(census::claims::of_table(&report.table)?);
+        self.given = Arc::new(census::claims::agreeing(claims.collect())?);
+        Ok(self)
+    }
+}
+
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} ({}, {} rows)", self.table.name(), self.kind(), self.rows().len())
+    }
+}

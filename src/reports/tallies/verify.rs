@@ -1,0 +1,93 @@
+//! Rechecks the reports that count an octal game's values.
+
+use itertools::Itertools;
+
+use super::{Histogram, Stats};
+use crate::Result;
+use crate::check::game::Game;
+use crate::check::inquiry::Claim;
+use crate::table::{Field, Kind, Row, Rows};
+use crate::verify::{
+    CheckedGame, RowCheck, Task, ValueCounts, Verifier, account_for_values, game_of,
+};
+
+/// Has each game examined as far as its rows need, or to a period. A row that is not reached stays unchecked.
+fn judge<'a, K: Kind>(
+    rows: Rows<'a, K>,
+    code: Field<K, crate::rules::Game>,
+    [min_heap, max_heap]: [Field<K, u64>; 2],
+    verifier: &mut Verifier,
+    try_row: fn(&Game, &ValueCounts, Row<'a, K>) -> RowCheck<'a, K>,
+) -> Result<()> {
+    rows.table().require(K::SCHEMA.keys())?;
+    let range = move |row: Row<K>| Result::Ok([row.required(min_heap)?, row.required(max_heap)?]);
+    let mut tasks = Vec::new();
+    for rows in rows.iter().into_group_map_by(|row| row.text(code)).into_values() {
+        let game = game_of(rows[0], code)?;
+        let mut ranges: Vec<_> = rows.iter().copied().map(range).try_collect()?;
+        ranges.sort_unstable();
+        ranges.dedup();
+        let max_heap = ranges.iter().map(|range| range[1]).fold(0, u64::max);
+        tasks.push(Task {
+            label: format!("{game} to heap {max_heap}"),
+            weight: max_heap as f64,
+            rows: rows.len(),
+            work: Box::new(move |task| {
+                let checked = CheckedGame::gather(&game, Claim::Open { max_heap }, &ranges, task)?;
+                for &row in &rows {
+                    checked
+                        .seen(range(row)?)
+                        .inspect(|seen| task.record(try_row(&game, seen, row)));
+                }
+                Ok(())
+            }),
+        });
+    }
+    verifier.run_games(tasks)?;
+    account_for_values(verifier);
+    Ok(())
+}
+
+pub(super) fn histogram(rows: Rows<Histogram>, verifier: &mut Verifier) -> Result<()> {
+    judge(
+        rows,
+        Histogram::code,
+        [Histogram::min_heap, Histogram::max_heap],
+        verifier,
+        |_, seen, row| {
+            let wanted = row.get(Histogram::value);
+            let (count, first, last) = seen.gather(|value, _| Some(value) == wanted);
+            let check = RowCheck::of(row).expect(Histogram::count, count);
+            check.expect(Histogram::first_heap, first).expect(Histogram::last_heap, last)
+        },
+    )
+}
+
+pub(super) fn stats(rows: Rows<Stats>, verifier: &mut Verifier) -> Result<()> {
+    judge(rows, Stats::code, [Stats::min_heap, Stats::max_heap], verifier, try_stats)?;
+    verifier.did_not_check("that the mask is the best one, as --mask may have chosen it");
+    Ok(())
+}
+
+fn try_stats<'a>(game: &Game, seen: &ValueCounts, row: Row<'a, Stats>) -> RowCheck<'a, Stats> {
+    let Some(largest) = seen.largest_value() else {
+        return RowCheck::of(row).test(Err("min_heap is above max_heap".to_owned()));
+    };
+    let (zeros, _, last_zero) = seen.gather(|value, _| value == 0);
+    let check = RowCheck::of(row)
+        .expect(Stats::max_value, largest)
+        .expect(Stats::max_value_heap, seen.gather(|value, _| value == largest).1.unwrap_or(0))
+        .expect(Stats::zeros, zeros)
+        .expect(Stats::last_zero, last_zero);
+    match row
+        .get(Stats::mask)
+        .map(|mask| seen.rare(game, mask.0, row.get(Stats::parity) == Some(true)))
+    {
+        Some(Ok((count, _, last))) => {
+            check.expect(Stats::rare_heaps, count).expect(Stats::last_rare_heap, last)
+        }
+        Some(Err(why)) => check.test(Err(why)),
+        None => check
+            .partial_if(row.text(Stats::rare_heaps).or(row.text(Stats::last_rare_heap)).is_some()),
+    }
+}

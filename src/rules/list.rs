@@ -1,0 +1,147 @@
+//! The games that a question is about.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use itertools::Itertools;
+
+use super::game::{Game, MAX_DIGITS};
+use crate::{Error, Result};
+
+/// The two commands for heap games. They differ in the games that they take, and in their columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Notation {
+    /// Octal codes, and games that only split a heap in two.
+    Octal,
+    /// Any game. A row has a saltus.
+    Heap,
+}
+
+impl Notation {
+    /// Refuses a game that this command does not take.
+    pub(crate) fn admit(self, game: &Game) -> Result<()> {
+        match self == Self::Heap || game.is_octal() {
+            true => Ok(()),
+            false => Err(Error::Invalid(format!(
+                "{} is not an octal game; `mexhunt heap` takes other games",
+                game.short_name()
+            ))),
+        }
+    }
+
+    /// The bits in a digit of the codes of its census.
+    fn digit_bits(self) -> u32 {
+        if self == Self::Octal { 3 } else { 4 }
+    }
+}
+
+impl fmt::Display for Notation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if *self == Self::Octal { "octal" } else { "heap" })
+    }
+}
+
+/// Games, numbered from 0.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum GameList {
+    /// Every octal or hexadecimal code with one of these leads and this many digits, in ascending order.
+    Codes {
+        notation: Notation,
+        leads: Vec<u8>,
+        digits: u32,
+    },
+    Listed(Vec<Game>),
+}
+
+impl GameList {
+    pub(crate) fn codes(
+        notation: Notation,
+        digits: u32,
+        most_digits: u32,
+        leads: &[u8],
+    ) -> Result<Self> {
+        let leads = leads.iter().copied().sorted_unstable().dedup().collect_vec();
+        if !(1..=most_digits).contains(&digits) || !matches!(leads[..], [0] | [4] | [0, 4]) {
+            return Err(Error::Invalid(format!(
+                "the codes have 1 to {most_digits} digits, and their leads are 0, 4 or both"
+            )));
+        }
+        Ok(Self::Codes { notation, leads, digits })
+    }
+
+    /// These games, in this order, and each once.
+    pub(crate) fn listed(games: impl IntoIterator<Item = Game>) -> Result<Self> {
+        let games = games.into_iter().unique().collect_vec();
+        match games.iter().any(|game| game.standard_form().0.digits().len() > MAX_DIGITS + 1) {
+            true => Err(Error::Invalid(format!(
+                "a code, and its standard form, may have at most {MAX_DIGITS} digits"
+            ))),
+            false => Ok(Self::Listed(games)),
+        }
+    }
+
+    /// These games and some more, in ascending order, and each once.
+    pub(crate) fn joined(self, mut games: Vec<Game>) -> Result<Self> {
+        games.retain(|game| !self.is_among_codes(game));
+        if games.is_empty() {
+            return Ok(self);
+        }
+        crate::base::memory::require(
+            200 * self.len() as u64,
+            format_args!("{} codes", self.len()),
+        )?;
+        games.extend((0..self.len()).map(|number| self.game(number)));
+        games.sort_by_cached_key(Game::to_string);
+        Self::listed(games)
+    }
+
+    fn is_among_codes(&self, game: &Game) -> bool {
+        let Self::Codes { notation, leads, digits } = self else { return false };
+        let bits = game.digits().iter().map(|digit| digit.bits).collect_vec();
+        bits.first().is_some_and(|lead| leads.contains(lead))
+            && bits.len() <= 1 + *digits as usize
+            && bits.iter().all(|bits| bits >> notation.digit_bits() == 0)
+            && Game::of_bits(&bits) == *game
+    }
+
+    /// The command that takes all these games, and has the fewer columns.
+    pub(crate) fn notation(&self) -> Notation {
+        match self {
+            Self::Codes { notation, .. } => *notation,
+            Self::Listed(games) if games.iter().all(Game::is_octal) => Notation::Octal,
+            Self::Listed(_) => Notation::Heap,
+        }
+    }
+
+    /// Refuses a listed game that this command does not take.
+    pub(crate) fn admit_to(&self, notation: Notation) -> Result<()> {
+        let Self::Listed(games) = self else { return Ok(()) };
+        games.iter().try_for_each(|game| notation.admit(game))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Codes { notation, leads, digits } => {
+                leads.len() << (notation.digit_bits() * digits)
+            }
+            Self::Listed(games) => games.len(),
+        }
+    }
+
+    pub(crate) fn game(&self, number: usize) -> Game {
+        match self {
+            Self::Listed(games) => games[number].clone(),
+            Self::Codes { notation, leads, digits } => {
+                let width = notation.digit_bits();
+                let digit = |place: u32| (number >> (width * place) & ((1 << width) - 1)) as u8;
+                let lead = leads[number >> (width * digits)];
+                Game::of_bits(
+                    &[lead].into_iter().chain((0..*digits).rev().map(digit)).collect_vec(),
+                )
+            }
+        }
+    }
+}

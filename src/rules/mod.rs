@@ -1,0 +1,20 @@
+//! The rules of the games that are played on heaps, and how they are written.
+//!
+//! A new ruleset is a variant of `Rule` in `game`, with its name in `notation`. The solvers see only
+//! its [`Structure`].
+
+#[cfg(test)]
+pub(crate) mod definition;
+mod game;
+mod list;
+mod notation;
+mod pattern;
+mod reduced;
+mod standard_form;
+mod treblecross;
+
+pub use game::Game;
+pub(crate) use game::{Digit, MAX_DIGITS, MOST_PARTS, Place, Structure};
+pub(crate) use list::GameList;
+pub use list::Notation;
+pub use pattern::{Pattern, Status};
