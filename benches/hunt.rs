@@ -1,18 +1,15 @@
 //! Hunts the codes of 4 digits from nothing, on two threads, beside a census whose bound is doubled
-//! until the same time is up. Both are compared with the tables of version 0.1.0.
+//! until the same time is up. Both are compared with the stored table.
 //!
 //! ```text
 //! cargo bench --bench hunt           five minutes each
 //! cargo bench --bench hunt -- 60     so many seconds each
 //! ```
-//!
-//! It reads those tables from the project's git history.
 
 // Only the choice of cases is used here.
 #[allow(dead_code)]
 mod timing;
 
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use mexhunt::octal::{Census, Hunt};
@@ -20,19 +17,8 @@ use mexhunt::reports::{Change, Report, Status};
 use mexhunt::{Control, Error};
 use tempfile::tempdir;
 
-const TABLES: [&str; 2] =
-    ["7881dce:results/octal/census-4.csv", "7881dce:results/octal/deep-4.csv"];
+const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/results/octal/games-4.csv");
 const LEADS: [u8; 2] = [0, 4];
-
-fn released(object: &str) -> Report {
-    let mut git = Command::new("git");
-    let shown =
-        git.current_dir(env!("CARGO_MANIFEST_DIR")).args(["show", object]).output().unwrap();
-    assert!(shown.status.success(), "git does not have {object}");
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, shown.stdout).unwrap();
-    Report::read_census(&file).unwrap()
-}
 
 fn hunt(control: Control, time: Duration) -> Report {
     Report::from(
@@ -55,17 +41,17 @@ fn doubling(control: Control, time: Duration) -> Report {
 }
 
 fn main() {
-    let released = Report::best_of(&TABLES.map(released)).unwrap();
-    println!("| Schedule | Seconds | Released solutions that it lacks | Further solutions |");
+    let stored = Report::read_census(TABLE).unwrap();
+    println!("| Schedule | Seconds | Stored solutions that it lacks | Further solutions |");
     println!("|{}", " --- |".repeat(4));
     for seconds in timing::cases(&["300"]) {
         let time = Duration::from_secs(seconds.parse().unwrap());
         for (name, schedule) in [("hunt", hunt as fn(_, _) -> _), ("doubling", doubling)] {
             let found = schedule(Control::default().threads(2), time);
-            let differences = released.diff(&found).unwrap().differences;
+            let differences = stored.diff(&found).unwrap().differences;
             let contradiction = differences.iter().find(|it| it.change == Change::Contradiction);
             assert!(contradiction.is_none(), "{contradiction:?}");
-            let (lacking, further) = (found.newly_solved(&released), released.newly_solved(&found));
+            let (lacking, further) = (found.newly_solved(&stored), stored.newly_solved(&found));
             println!("| {name} | {seconds} | {} | {} |", lacking.len(), further.len());
         }
     }

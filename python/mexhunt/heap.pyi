@@ -17,6 +17,12 @@ def census(
     digits: Count | None = None,
     **options: Unpack[SavedOptions],
 ) -> DataFrame: ...
+def hunt(
+    games: Iterable[str] | None = None,
+    *,
+    digits: Count | None = None,
+    **options: Unpack[SavedOptions],
+) -> DataFrame: ...
 def play(
     heaps: Iterable[tuple[str, Count]],
     *,

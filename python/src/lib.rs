@@ -4,6 +4,7 @@
 
 mod arguments;
 mod frame;
+mod games;
 mod heap;
 mod nim;
 mod octal;

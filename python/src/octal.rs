@@ -1,16 +1,15 @@
 //! `mexhunt.octal`
 
-use mexhunt::octal::{Census, Game, Hunt, Stats, stream_values};
-use mexhunt::reports::Report;
+use mexhunt::heap::{Game, Notation, Stats};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arguments::{self, Count, Set, invalid, parsed};
+use crate::arguments::{self, Count, Set, parsed};
 use crate::frame::Cell::{Number, Text};
-use crate::frame::{Frame, integers};
-use crate::heap::room_for;
+use crate::frame::Frame;
+use crate::games::{self, GameList};
 use crate::record;
-use crate::work::{Task, exception, run, unsaved};
+use crate::work::{Task, run};
 
 /// Octal games and their relatives. A game is a string, such as "0.77", "kayles" or "grundy".
 #[pymodule(submodule, module = "mexhunt")]
@@ -29,16 +28,7 @@ fn values<'py>(
     #[pyo3(from_py_with = crate::arguments::count)] min_heap: u64,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (game, heaps) = (parsed(game)?, min_heap..=max_heap.0);
-    let compute = move |task: &Task| {
-        let mut all = room_for(&heaps)?;
-        stream_values(&game, heaps, &task.control, |_, values| {
-            all.extend(values.iter().map(|&value| u64::from(value)));
-            Ok(())
-        })?;
-        Ok(all)
-    };
-    integers(py, run(py, unsaved(options)?, compute)?)
+    games::values(py, Notation::Octal, game, (min_heap, max_heap.0), options)
 }
 
 /// What the heaps up to `max_heap` show. The period is None unless they prove it.
@@ -50,42 +40,13 @@ fn solve<'py>(
     max_heap: Count,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let census = Census::of_games([parsed(game)?], max_heap.0).map_err(exception)?;
-    let findings = run(py, options, move |task| census.run(&task.control))?;
-    let Some(entry) = findings.entries().next() else {
-        return Err(exception(findings.omissions()[0].clone().into()));
-    };
+    let (entry, status, digest) = games::solve(py, Notation::Octal, game, max_heap, options)?;
     let (period, preperiod) = entry.period.map(|it| (it.period, it.preperiod)).unzip();
-    let (code, class) = (entry.game.to_string(), entry.class.to_string());
-    let status = if period.is_some() { "periodic" } else { "open" };
-    let (shift, digest) = (entry.shift, format!("x{:08x}", entry.digest));
+    let (class, shift) = entry.game.standard_form();
+    let (code, class) = (entry.game.to_string(), class.to_string());
     let fields =
         (code, class, shift, status, period, preperiod, entry.max_value, entry.max_heap, digest);
     record(py, "OctalSolution", fields)
-}
-
-/// The games of a census or a hunt.
-enum Roster {
-    Games(Vec<Game>),
-    Codes(u32, Vec<u8>),
-}
-
-impl Roster {
-    fn new(
-        games: Option<&Bound<PyAny>>,
-        digits: Option<Count>,
-        lead: Option<Set>,
-    ) -> PyResult<Self> {
-        match (games, digits, lead) {
-            (Some(games), None, None) => arguments::games(games).map(Self::Games),
-            (None, Some(digits), lead) => {
-                let leads = lead.map_or(vec![0], |set| set.0).into_iter();
-                let leads = leads.map(|lead| Count(lead).at_most(u8::MAX)).collect();
-                Ok(Self::Codes(digits.at_most(u32::MAX), leads))
-            }
-            _ => Err(invalid("give either games, or digits and perhaps lead")),
-        }
-    }
 }
 
 /// A frame with a row for each of `games`, or for each code with at most `digits` digits.
@@ -101,17 +62,7 @@ fn census<'py>(
     lead: Option<Set>,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let roster = Roster::new(games, digits, lead)?;
-    let take = move |task: &Task| {
-        let census = match roster {
-            Roster::Games(games) => Census::of_games(games, max_heap.0),
-            Roster::Codes(digits, leads) => Census::of_codes(digits, &leads, max_heap.0),
-        };
-        let findings = census?.run(&task.control)?;
-        findings.omissions().iter().for_each(|cause| task.warn(format_args!("no row for {cause}")));
-        Ok(Frame::from(&Report::from(&findings)))
-    };
-    run(py, options, take)?.into_pandas(py)
+    games::census(py, Notation::Octal, GameList::new(games, digits, lead)?, max_heap, options)
 }
 
 /// Spends `time_limit` seconds on the games where a proof is likeliest, and gives a frame of them all.
@@ -126,21 +77,7 @@ fn hunt<'py>(
     lead: Option<Set>,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let roster = Roster::new(games, digits, lead)?;
-    let limit = options.map(|options| options.get_item("time_limit")).transpose()?.flatten();
-    if limit.is_none_or(|limit| limit.is_none()) {
-        return Err(invalid("a hunt needs a time_limit"));
-    }
-    let take = move |task: &Task| {
-        let hunt = match roster {
-            Roster::Games(games) => Hunt::of_games(games),
-            Roster::Codes(digits, leads) => Hunt::of_codes(digits, &leads),
-        };
-        let found = hunt?.run(&task.control, |_| ())?;
-        found.shortfall().inspect(|cause| task.warn(cause));
-        Ok(Frame::from(&Report::from(&found)))
-    };
-    run(py, options, take)?.into_pandas(py)
+    games::hunt(py, Notation::Octal, GameList::new(games, digits, lead)?, options)
 }
 
 /// A frame of how often each value occurs among the heaps from `min_heap` to `max_heap`.
@@ -157,8 +94,8 @@ fn histogram<'py>(
     let count = move |task: &Task| {
         let mut frame = Frame::new("code$ min_heap max_heap value count first_heap last_heap");
         let code = game.to_string();
-        for (value, heaps) in mexhunt::octal::histogram(&game, first..=last, &task.control)? {
-            let question = [Text(&code), Number(first), Number(last), Number(value.into())];
+        for (value, heaps) in mexhunt::heap::histogram(&game, first..=last, &task.control)? {
+            let question = [Text(&code), Number(first), Number(last), Number(value)];
             frame.push(question.into_iter().chain([
                 Number(heaps.count),
                 heaps.first().into(),
@@ -195,7 +132,7 @@ fn stats<'py>(
                 Text(&it.game.to_string()),
                 Number(first),
                 Number(last),
-                Number(it.max_value.into()),
+                Number(it.max_value),
                 Number(it.max_value_heap),
                 Number(it.zeros.count),
                 it.zeros.last().into(),

@@ -208,6 +208,7 @@ pub(super) fn read_header(folder: &Path) -> Result<Option<Header>> {
 #[cfg(test)]
 mod tests {
     use std::fs::TryLockError;
+    use std::io::ErrorKind;
 
     use itertools::Itertools;
 

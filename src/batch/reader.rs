@@ -110,7 +110,7 @@ impl CheckpointReader {
         {
             Migrated::Kept(text) => return parse(&text, "a unit", path).map(Some),
             Migrated::Doubted => {
-                drop(self.warnings.borrow_mut().insert(migrate::GRUNDY_WARNING.to_owned()))
+                self.warnings.borrow_mut().insert(migrate::GRUNDY_WARNING.to_owned());
             }
             Migrated::Dropped => {}
         }

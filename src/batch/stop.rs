@@ -26,7 +26,7 @@ impl Stop {
         &self.flag
     }
 
-    pub(super) fn is_raised(&self) -> bool {
+    pub(crate) fn is_raised(&self) -> bool {
         if self.cancel.load(Relaxed) || self.is_late() {
             self.raise();
         }

@@ -12,7 +12,7 @@ use super::positions::Positions;
 use super::solver::{self, Scope, Solver};
 use super::{Game, Grid, Rules};
 use crate::Control;
-use crate::batch::{Batch, Context, Job, Saved};
+use crate::batch::{Batch, Context, Job};
 
 const MAX_ROWS: u128 = 100_000_000_000;
 const MAX_PLAYER_COUNTS: u64 = 1000;
@@ -230,8 +230,8 @@ impl<'a> Job for Blocks<'a> {
         Ok(block.values())
     }
 
-    fn reuse(&self, block: &Block, saved: Saved<Vec<u64>>) -> Option<Vec<u64>> {
-        Some(saved.result).filter(|values| values.len() as u64 == block.rows())
+    fn reuse(&self, block: &Block, saved: Vec<u64>) -> Option<Vec<u64>> {
+        Some(saved).filter(|values| values.len() as u64 == block.rows())
     }
 
     fn weight(&self, block: &Block) -> f64 {

@@ -88,11 +88,7 @@ fn long(context: &Context) -> Result<Yield> {
         .stored(&GRUNDY),
     ];
     let game: Game = "grundy".parse()?;
-    let rows = late.iter().map(|&(heap, value)| Values {
-        code: game.clone().into(),
-        heap,
-        value: value.into(),
-    });
+    let rows = late.iter().map(|&(heap, value)| Values::new(&game, heap, value.into()));
     Ok(Yield { claims, tables: vec![table(rows)], ..Yield::default() })
 }
 

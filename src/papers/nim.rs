@@ -6,7 +6,7 @@ use super::{Claim, Topic, Yield, table};
 use crate::Result;
 use crate::batch::Context;
 use crate::nim::{Grid, State};
-use crate::plot;
+use crate::reports::nim::plot;
 use crate::reports::Report;
 use crate::reports::nim::NimGrid;
 

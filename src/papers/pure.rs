@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Claim, Topic, Yield, table};
 use crate::Result;
 use crate::batch::Context;
-use crate::plot;
+use crate::reports::pure::plot;
 use crate::pure::{self, Counts, Family, Question, Search};
 use crate::reports::pure::{PureCount, PureList};
 use crate::table::spaced;
@@ -33,7 +33,7 @@ fn compute(context: &Context) -> Result<Yield> {
     let (mut periods, mut by_length) = (Vec::new(), Vec::new());
     for length in 1..=LONGEST {
         let (question, mut counts) = (Question::new(length, None)?, Counts::default());
-        for unit in question.pooled_units().iter() {
+        for unit in question.units().iter() {
             let keep = |orbit: &[Vec<u64>]| {
                 counts.add_orbit(orbit);
                 periods.extend_from_slice(orbit);

@@ -162,7 +162,7 @@ mod tests {
     #[test]
     fn a_sample_that_never_has_enough_gets_each_period_once_whatever_the_budget() {
         let question = Question::new(16, None).unwrap();
-        let (units, all) = (question.pooled_units(), question.periods(Search::default()));
+        let (units, all) = (question.units(), question.periods(Search::default()));
         for (budget, threads) in [(1, 1), (1, 3), (FIRST_BUDGET, 2), (u64::MAX, 2)] {
             let (control, mut found) = (Control::default().threads(threads), Vec::new());
             let mut take = |orbit: &[Vec<u64>]| {

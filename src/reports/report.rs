@@ -72,6 +72,7 @@ impl Report {
     }
 
     /// The command that writes such reports, such as `octal census`.
+    #[expect(clippy::misnamed_getters, reason = "to a user, each form is a kind")]
     pub fn kind(&self) -> &'static str {
         self.table.schema().name
     }

@@ -21,7 +21,7 @@ pub enum Notation {
 
 impl Notation {
     /// Refuses a game that this command does not take.
-    pub(crate) fn admit(self, game: &Game) -> Result<()> {
+    pub fn admit(self, game: &Game) -> Result<()> {
         match self == Self::Heap || game.is_octal() {
             true => Ok(()),
             false => Err(Error::Invalid(format!(

@@ -76,7 +76,7 @@ fn splitting(name: &str, numbers: &str) -> Parsed<Rule> {
             let value = |text: &str| text.parse().ok().filter(|&it| it <= LARGEST_PRESCRIBED);
             let values = numbers.split(',').flat_map(|part| part.trim().split(' ')).map(value);
             let values =
-                values.collect::<Option<Box<_>>>().filter(|it| it.len() <= MOST_PRESCRIBED);
+                values.collect::<Option<Box<[u16]>>>().filter(|it| it.len() <= MOST_PRESCRIBED);
             values.map(Rule::Split).ok_or_else(|| {
                 format!("split: takes 1 to {MOST_PRESCRIBED} values, each from 0 to {LARGEST_PRESCRIBED}")
             })

@@ -21,7 +21,7 @@ enum Target {
     Stdout(io::Stdout),
     Stderr(io::Stderr),
     /// With the file that it will replace, after any links.
-    AtomicFile(AtomicFile, #[cfg_attr(not(feature = "cli"), expect(dead_code))] PathBuf),
+    File(AtomicFile, #[cfg_attr(not(feature = "cli"), expect(dead_code))] PathBuf),
     /// A device, a named pipe or an open descriptor, which must be written to and not replaced.
     Special(File),
 }
@@ -45,13 +45,13 @@ impl Output {
     /// The path as it was given, if this is an ordinary file.
     #[cfg(feature = "cli")]
     pub(crate) fn file(&self) -> Option<&Path> {
-        matches!(self.writer.get_ref(), Target::AtomicFile(..)).then_some(&self.name)
+        matches!(self.writer.get_ref(), Target::File(..)).then_some(&self.name)
     }
 
     /// The file that will be replaced or made, after any links.
     #[cfg(feature = "cli")]
     pub(crate) fn replaced(&self) -> Option<&Path> {
-        if let Target::AtomicFile(_, file) = self.writer.get_ref() { Some(file) } else { None }
+        if let Target::File(_, file) = self.writer.get_ref() { Some(file) } else { None }
     }
 
     /// Names this output in the error of a failed write.
@@ -66,7 +66,7 @@ impl Output {
     pub(crate) fn commit(mut self) -> Result<()> {
         self.writer.flush().map_err(|cause| self.failure(cause))?;
         match self.writer.into_parts().0 {
-            Target::AtomicFile(draft, _) => {
+            Target::File(draft, _) => {
                 draft.commit().map_err(Error::file("write", &self.name))
             }
             Target::Stdout(_) | Target::Stderr(_) | Target::Special(_) => Ok(()),
@@ -103,7 +103,7 @@ fn open_file(path: &Path) -> io::Result<Target> {
         Err(_) => {}
     }
     remove_old_drafts(&path);
-    Ok(Target::AtomicFile(AtomicFile::open(&path)?, path))
+    Ok(Target::File(AtomicFile::open(&path)?, path))
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -139,7 +139,7 @@ fn check_replaceable(path: &Path, found: &Metadata) -> io::Result<()> {
 
 /// The folder is the user's, so a file such as `.census.csv.backup` must not be taken for a draft.
 fn remove_old_drafts(path: &Path) {
-    draft::remove_abandoned(folder_of(path), |draft, file| {
+    atomic_file::remove_abandoned(folder_of(path), |draft, file| {
         let is_typed = draft.ending[1..] == draft.ending[1..].to_lowercase()
             || draft.ending == draft.ending.to_uppercase();
         path.file_name() == Some(draft.name.as_ref())
@@ -163,7 +163,7 @@ impl Target {
         match self {
             Self::Stdout(stdout) => stdout,
             Self::Stderr(stderr) => stderr,
-            Self::AtomicFile(draft, _) => draft.file(),
+            Self::File(draft, _) => draft.file(),
             Self::Special(file) => file,
         }
     }

@@ -314,10 +314,6 @@ impl<'a> Row<'a> {
 }
 
 impl<'a, K: Kind> Row<'a, K> {
-    pub(crate) fn has<T>(self, field: Field<K, T>) -> bool {
-        self.rows.has(field)
-    }
-
     /// What the row says in this column, if it says anything.
     pub(crate) fn get<T: Cell>(self, field: Field<K, T>) -> Option<T> {
         T::parse(self.text(field)?).ok()

@@ -55,12 +55,12 @@ impl<'a, K: Kind> RowCheck<'a, K> {
     }
 
     /// Adds the outcome of a test of some claim.
-    pub(crate) fn test(self, check: Check) -> Self {
+    pub(crate) fn test(self, check: TestResult) -> Self {
         Self { is_tested: true, result: self.result.and(check), ..self }
     }
 
     /// Adds a fault, if one was found. Finding none confirms nothing.
-    pub(crate) fn refute(self, check: Check) -> Self {
+    pub(crate) fn refute(self, check: TestResult) -> Self {
         Self { result: self.result.and(check), ..self }
     }
 

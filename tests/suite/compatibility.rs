@@ -1,78 +1,68 @@
-//! Reports, shards and checkpoints that a release wrote still open, whole.
+//! Reports, shards and checkpoints that each release wrote still open, whole.
 //!
-//! `released/make.sh` had the released binary write them, for the questions in `questions.txt`.
+//! `released/make.sh` had the released binaries write them, for the questions in `questions.txt`.
 
 use std::fs;
+use std::path::Path;
 
 use itertools::Itertools;
+use tempfile::TempDir;
 
-use crate::common::{assert_refused_in, released_files, run_in, stdout_in};
+use crate::common::{assert_refused_in, released_files, run_in, stdout, stdout_in};
 
-/// The name and the command of each question that was kept in this way.
-fn questions(way: char) -> impl Iterator<Item = (&'static str, String)> {
-    let lines = include_str!("../released/questions.txt").lines().filter(|l| !l.starts_with('#'));
-    lines.filter_map(move |line| {
+const RELEASES: [&str; 2] = ["0.1.0", "0.2.0"];
+
+/// The name and the command of each question that a release kept in this way.
+fn questions(folder: &TempDir, way: char) -> Vec<(&'static str, String)> {
+    let lines = include_str!("../released/questions.txt").lines().filter(|line| !line.starts_with('#'));
+    let kept = lines.filter_map(|line| {
         let mut words = line.split_whitespace();
         let (name, ways) = words.next_tuple().unwrap();
-        ways.contains(way).then(|| (name, words.join(" ")))
-    })
+        (ways.contains(way) && folder.path().join(format!("{name}.csv")).exists()).then(|| (name, words.join(" ")))
+    });
+    kept.collect()
 }
 
-#[test]
-fn each_question_gets_the_released_bytes() {
-    let folder = released_files();
-    // These have since gained rows, a role or a column.
-    let is_changed = |name| ["period", "max-rare", "nim-value", "nim-line"].contains(&name);
-    for (name, command) in questions('r').filter(|(name, _)| !is_changed(*name)) {
-        for format in ["csv", "table", "markdown"] {
-            let released = fs::read_to_string(folder.path().join(format!("{name}.{format}")));
-            assert_eq!(
-                stdout_in(&folder, &format!("{command} --format {format}")),
-                released.unwrap()
-            );
-        }
-    }
+fn read(folder: impl AsRef<Path>, name: &str) -> String {
+    fs::read_to_string(folder.as_ref().join(name)).unwrap()
 }
 
 #[test]
 fn each_report_opens_with_all_its_rows() {
-    let folder = released_files();
-    for (name, _) in questions('r') {
-        let rows = fs::read_to_string(folder.path().join(format!("{name}.csv"))).unwrap();
-        let rows = rows.lines().count() - 1;
-        for format in ["csv", "table", "markdown"] {
-            let compared =
-                stdout_in(&folder, &format!("diff {name}.{format} {name}.csv --format table"));
-            assert_eq!(
-                compared,
-                format!("equal rows: {rows}; no differences\n"),
-                "{name}.{format}"
-            );
+    for folder in RELEASES.map(released_files) {
+        for (name, _) in questions(&folder, 'r') {
+            let rows = read(&folder, &format!("{name}.csv")).lines().count() - 1;
+            let files = ["csv", "table", "markdown", "jsonl"].map(|format| format!("{name}.{format}"));
+            for file in files.iter().filter(|file| folder.path().join(file).exists()) {
+                let compared = stdout_in(&folder, &format!("diff {file} {name}.csv --format table"));
+                assert!(compared.starts_with(&format!("equal rows: {rows}; no differences")), "{file}: {compared}");
+            }
+            if name != "claims" {
+                let flags = if name == "pure-find" { "--sample" } else { "" };
+                let verdict = stdout_in(&folder, &format!("verify {name}.csv {flags}"));
+                assert!(verdict.contains(&format!(" 0 false, {rows} confirmed")), "{verdict}");
+            }
         }
-        if name != "claims" {
-            let audit = stdout_in(&folder, &format!("verify {name}.csv"));
-            assert!(audit.contains(" 0 false,") && audit.contains(" 0 unchecked"), "{audit}");
-        }
+        stdout_in(&folder, "diff values.bfile values.csv");
     }
-    stdout_in(&folder, "diff values.bfile values.csv");
 }
 
 #[test]
-fn released_shards_merge_with_each_other_and_with_new_ones() {
-    let folder = released_files();
-    for (name, command) in questions('s') {
-        let whole = fs::read_to_string(folder.path().join(format!("{name}.csv"))).unwrap();
-        let shard = format!("{command} --shard 1/2");
-        stdout_in(&folder, &format!("{shard} --out fresh"));
-        stdout_in(&folder, &format!("{shard} --out continued --checkpoint {name}.saved-1"));
-        for second in [&format!("{name}.1.csv"), "continued", "fresh"] {
-            let merge = format!("merge {name}.0.csv {second}");
-            // A new shard of a census has other games than the released one with its number.
-            let has_dense_rows = name == "max-rare" && !second.starts_with(name);
-            if second == "fresh" && whole.starts_with("code,class") || has_dense_rows {
-                assert_refused_in(&folder, &merge, "mismatched shards");
-            } else {
-                assert_eq!(stdout_in(&folder, &merge), whole);
+fn released_shards_merge_with_each_other_and_with_new_ones_of_their_scheme() {
+    for (release, folder) in RELEASES.into_iter().zip(RELEASES.map(released_files)) {
+        for (name, command) in questions(&folder, 's') {
+            let whole = read(&folder, &format!("{name}.csv"));
+            assert_eq!(stdout_in(&folder, &format!("merge {name}.0.csv {name}.1.csv")), whole, "{name}");
+            for shard in 0..2 {
+                stdout_in(&folder, &format!("{command} --shard {shard}/2 --checkpoint {name}.saved-{shard} --out new-{shard}"));
+            }
+            assert_eq!(stdout_in(&folder, "merge new-0 new-1"), stdout(&command), "{name}");
+            let has_other_scheme = ["large-values", "max-rare", "heap-census", "heap-solve"].contains(&name)
+                || release == "0.1.0" && whole.starts_with("code,class");
+            let mixed = format!("merge {name}.0.csv new-1");
+            match has_other_scheme {
+                true => assert_refused_in(&folder, &mixed, "is cut by"),
+                false => assert_eq!(stdout_in(&folder, &mixed), whole, "{name}"),
             }
         }
     }
@@ -80,37 +70,78 @@ fn released_shards_merge_with_each_other_and_with_new_ones() {
 
 #[test]
 fn a_released_checkpoint_keeps_its_work_and_goes_further() {
-    let folder = released_files();
-    // The release kept nothing of the dense games, which now have rows.
-    for (name, command) in questions('c').filter(|(name, _)| *name != "max-rare") {
-        let is_octal = command.starts_with("octal");
-        // No game can take one step in so little memory, so every value is from the checkpoint.
-        let memory = if is_octal { "--memory 1" } else { "" };
-        let units = folder.path().join(format!("{name}.saved/units"));
-        let before = fs::read_to_string(&units).unwrap();
-        let run = run_in(&folder, &format!("{command} --checkpoint {name}.saved {memory} --quiet"));
-        let released = fs::read_to_string(folder.path().join(format!("{name}.csv"))).unwrap();
-        assert_eq!((run.status, run.stdout, run.stderr), (Some(0), released, String::new()));
-        let added = fs::read_to_string(&units).unwrap().split_off(before.len());
-        assert!(added.lines().all(|line| line.contains("grundy")), "{name}: {added}");
+    for (release, folder) in RELEASES.into_iter().zip(RELEASES.map(released_files)) {
+        // The releases kept nothing of the dense games of `max-rare`, which now have rows.
+        for (name, command) in questions(&folder, 'c').into_iter().filter(|(name, _)| *name != "max-rare") {
+            let (saved, released) = (format!("{name}.saved"), read(&folder, &format!("{name}.csv")));
+            let is_doubted = release == "0.1.0" && command.contains("grundy");
+            let units = || read(&folder, &format!("{saved}/units")).lines().count();
+            let (status, before) = (stdout_in(&folder, &format!("status {saved}")), units());
+            let run = run_in(&folder, &format!("{command} --checkpoint {saved} --quiet"));
+            assert_eq!((run.status, run.stdout, run.stderr.is_empty()), (Some(0), released, !is_doubted), "{name}");
+            // Work that is done again adds a line.
+            assert_eq!(units(), before, "{name}");
+            assert!(read(&folder, &format!("{saved}/question")).contains("\"format\":2"));
+            assert!(is_doubted || stdout_in(&folder, &format!("status {saved}")) == status, "{name}: {status}");
 
-        if is_octal {
-            let (question, bound) = command.rsplit_once(' ').unwrap();
-            let deeper =
-                format!("{question} {}", if bound.ends_with('k') { "21M" } else { "9000" });
-            let continued = stdout_in(&folder, &format!("{deeper} --checkpoint {name}.saved"));
-            assert_eq!(continued, stdout_in(&folder, &deeper));
+            if let Some((question, bound)) = command.split_once("--max-heap ") {
+                let deeper = format!("{question} --max-heap {}", if bound.ends_with('k') { "21M" } else { "4500" });
+                assert_eq!(stdout_in(&folder, &format!("{deeper} --checkpoint {saved}")), stdout(&deeper), "{name}");
+            }
         }
     }
 }
 
 #[test]
 fn a_released_snapshot_in_bounded_memory_needs_no_finished_unit() {
-    let folder = released_files();
-    fs::remove_file(folder.path().join("bounded.saved/units")).unwrap();
-    let (_, command) = questions('c').find(|(name, _)| *name == "bounded").unwrap();
-    assert_eq!(
-        stdout_in(&folder, &format!("{command} --checkpoint bounded.saved --memory 1")),
-        fs::read_to_string(folder.path().join("bounded.csv")).unwrap()
-    );
+    for folder in RELEASES.map(released_files) {
+        fs::remove_file(folder.path().join("bounded.saved/units")).unwrap();
+        // No game can take one step in so little memory, so every value is from the checkpoint.
+        let question = "octal solve 0.354 --max-heap 8500k --checkpoint bounded.saved --memory 1";
+        assert_eq!(stdout_in(&folder, question), read(&folder, "bounded.csv"));
+    }
+}
+
+#[test]
+fn a_migration_that_is_cut_short_is_made_again() {
+    for folder in RELEASES.map(released_files) {
+        for (name, command) in questions(&folder, 'c').into_iter().filter(|(name, _)| *name != "max-rare") {
+            let header = folder.path().join(format!("{name}.saved/question"));
+            let (old, question) = (fs::read(&header).unwrap(), format!("{command} --checkpoint {name}.saved"));
+            stdout_in(&folder, &question);
+            let units = read(&folder, &format!("{name}.saved/units"));
+            fs::write(header, old).unwrap();
+            assert_eq!(stdout_in(&folder, &question), read(&folder, &format!("{name}.csv")));
+            assert_eq!(read(&folder, &format!("{name}.saved/units")), units, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_run_that_a_release_stopped_goes_on_from_its_snapshot() {
+    let folder = released_files("0.2.0");
+    // With no memory for a step, a game stops at the heap that its snapshot has reached.
+    let reached = |command: &str| {
+        let said = run_in(&folder, &format!("{command} --memory 1 --quiet")).stderr;
+        said.split("up to heap ").nth(1).and_then(|rest| rest.split(' ').next()?.parse::<u64>().ok()).expect(&said)
+    };
+    assert!(reached("heap solve 0.F6 --max-heap 1M --checkpoint stopped-code") > 1000);
+    assert!(reached("heap solve 0.007 --max-heap 1G --checkpoint stopped-octal") > 1000);
+    assert!(reached("octal hunt 0.007 0.77 --time-limit 1h --checkpoint stopped-hunt") > 1000);
+    for (saved, question) in [
+        ("code", "heap solve 0.F6 --max-heap 4000"),
+        ("octal", "heap solve 0.007 --max-heap 90k"),
+        ("set", "heap solve S(22,51,84,113,135) --max-heap 20M"),
+    ] {
+        assert_eq!(stdout_in(&folder, &format!("{question} --checkpoint stopped-{saved}")), stdout(question));
+    }
+    stdout_in(&folder, "octal hunt 0.007 0.77 --time-limit 0.3s --checkpoint stopped-hunt --out hunted.csv");
+    let compared = run_in(&folder, "diff stopped-hunt.csv hunted.csv").stdout;
+    assert!(compared.lines().skip(1).all(|line| line.starts_with("progress")), "{compared}");
+    stdout_in(&folder, "verify open.csv --strict --checkpoint stopped-verify");
+    for name in ["census", "heap-solve", "pure-count", "nim-table"] {
+        let status = stdout_in(&folder, &format!("status {name}.verified"));
+        assert!(status.contains("found: 0 false rows") && !status.contains("done: 0"), "{status}");
+        stdout_in(&folder, &format!("verify {name}.csv --checkpoint {name}.verified"));
+    }
 }

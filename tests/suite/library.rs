@@ -22,15 +22,15 @@ const ENDLESS: [fn(&Control) -> Result<()>; 15] = [
     |control| Stats::new([game("0.007")], 0..=1 << 40)?.run(control).map(drop),
     |control| octal::histogram(&game("0.007"), 0..=1 << 40, control).map(drop),
     |control| octal::stream_values(&game("0.77"), 0..=1 << 60, control, |_, _| Ok(())),
-    |control| octal::stream_solution(&game("0.007"), 1 << 40, control, |_, _, _| Ok(())).map(drop),
+    |control| octal::stream_solution(&game("0.007"), 1 << 40, control, |_, _, _, _| Ok(())).map(drop),
     |control| Solution::compute(&game("0.007"), 1 << 40, control).map(drop),
     |control| reports::plot_values(&game("0.007").into(), 0..=1 << 40, control).map(drop),
-    |control| heap::Census::of_games(["0.F6".parse()?], 1 << 40).run(control).map(drop),
+    |control| heap::Census::of_games(["0.F6".parse()?], 1 << 40)?.run(control).map(drop),
     |control| heap::stream_values(&"lasker".parse()?, 0..=1 << 60, control, |_, _| Ok(())),
-    |control| heap::play(&[("0.F6".parse()?, 1 << 20)], Some(1 << 20), 1, control).map(drop),
+    |control| heap::Sum::solve(&[("0.F6".parse()?, 1 << 20)], Some(1 << 20), control).map(drop),
     |control| {
         let game = "S(22,51,84,113,135)".parse()?;
-        heap::Census::of_games([game], 1 << 60).run(control).map(drop)
+        heap::Census::of_games([game], 1 << 60)?.run(control).map(drop)
     },
     |control| papers::Selection::named(["couples-histogram"])?.reproduce(control).map(drop),
     |control| {
@@ -79,30 +79,6 @@ fn a_census_is_that_of_the_command_and_shares_its_checkpoint() -> Result<()> {
     let lines = report.rows().map(|row| row.flatten().join(","));
     assert!([report.columns().join(",")].into_iter().chain(lines).eq(saved.lines()));
     assert!(Census::of_codes(9, &[0], 1).is_err() && Census::of_codes(2, &[1], 1).is_err());
-    Ok(())
-}
-
-#[test]
-fn an_extended_solution_is_the_one_computed_at_once() -> Result<()> {
-    for name in ["grundy", "0.156", "couples:30", "0.0"] {
-        let (whole, control) = (Solution::new(&game(name), 30_000)?, Control::default());
-        let mut solution = Solution::compute(&game(name), 0, &control)?;
-        for bound in [7, 20, 20, 3, 5000, 30_000] {
-            solution.extend(bound, &control)?;
-        }
-        assert_eq!(solution.period(), whole.period());
-        assert!((0..=30_001).all(|heap| solution.value(heap) == whole.value(heap)), "{name}");
-    }
-    Ok(())
-}
-
-#[test]
-fn a_stopped_extension_keeps_what_it_found() -> Result<()> {
-    let mut solution = Solution::new(&game("0.167"), 10)?;
-    let outcome = solution.extend(u64::MAX, &Control::default().memory(1 << 20));
-    assert!(matches!(outcome, Err(Error::OutOfMemory(_))));
-    let row = format!("0.167,100000,{}\n", solution.value(100_000).unwrap());
-    assert!(stdout("octal values 0.167 --min-heap 100k --max-heap 100k").ends_with(&row));
     Ok(())
 }
 

@@ -413,8 +413,8 @@ fn damaged_work_is_done_again_and_a_damaged_question_is_refused() {
     }
     assert_refused_in(&folder, &question.replace("solve", "stats"), "a different question");
     assert_refused_in(&folder, &format!("{question} --shard 0/2 --quiet"), "a different question");
-    fs::write(saved.join("question"), sealed("{\"format\":2}")).unwrap();
-    assert_refused_in(&folder, question, "has format 2");
+    fs::write(saved.join("question"), sealed("{\"format\":3}")).unwrap();
+    assert_refused_in(&folder, question, "has format 3");
     fs::remove_file(saved.join("question")).unwrap();
     assert_refused_in(&folder, question, "has lost its file");
 }

@@ -64,12 +64,7 @@ impl Args {
 
     fn listed(&self, common: &Common) -> Result<Pattern> {
         let mut writer = common.writer_in(Values::SCHEMA, common.output()?)?;
-        let mut line = Line::new(&Values {
-            code: self.game.clone(),
-            heap: 0,
-            value: 0,
-            role: Values::role_of(false, true),
-        });
+        let mut line = Line::new(&Values::new(&self.game, 0, 0));
         let pattern = self.solve(common.control()?, |pattern, first, values, follow| {
             (first..).zip(values).zip(follow).try_for_each(|((heap, value), &follows)| {
                 if heap <= pattern.preperiod {

@@ -5,7 +5,7 @@ use crate::cli::Common;
 use crate::cli::engine::EngineFlags;
 use crate::heap::{self, Game, Notation};
 use crate::reports::values::Values;
-use crate::table::{Line, Word};
+use crate::table::Line;
 use crate::{Error, Result};
 
 const MOST_ROWS: u64 = 100_000_000_000;
@@ -36,12 +36,7 @@ impl Args {
             )));
         }
         let (mut writer, control) = (common.writer()?, self.engine.apply(common.control()?));
-        let mut line = Line::new(&Values {
-            code: self.game.clone(),
-            heap: *heaps.start(),
-            value: 0,
-            role: Word::of(""),
-        });
+        let mut line = Line::new(&Values::new(&self.game, *heaps.start(), 0));
         heap::stream_values(&self.game, heaps, &control, |first, values| {
             values.iter().zip(first..).try_for_each(|(value, heap)| {
                 line.count_up(Values::heap, heap);

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::automaton::{Decision, decide};
-use super::engine::Engine;
-use super::finding::Summary;
-use super::*;
+use super::Summary;
+use super::general::{Decision, Engine, decide};
+use crate::heap::{Census, Entry, Sum, stream_values};
+use crate::rules::{Game, Pattern, Status, definition};
 use crate::{Control, Error};
 
 const CODES: &str = r"[0048CG]!?\.([0-9A-V]!?){0,3}(\[([0-9A-V]!?){1,2}\])?";
@@ -21,8 +21,8 @@ fn control() -> Control {
 }
 
 fn entry(game: &Game, max_heap: u64) -> Entry {
-    let findings = Census::of_games([game.clone()], max_heap).run(&control()).unwrap();
-    findings.entries().next().unwrap().clone()
+    let findings = Census::of_games([game.clone()], max_heap).unwrap().run(&control()).unwrap();
+    findings.entries().next().unwrap()
 }
 
 fn streamed(game: &Game, first: u64, last: u64) -> Vec<u64> {
@@ -61,7 +61,12 @@ fn least_pattern(values: &[u64], is_shown: impl Fn(Pattern) -> bool) -> Option<P
 }
 
 fn winning_moves(sum: &[(Game, u64)], most: usize) -> Vec<Vec<u64>> {
-    play(sum, None, most, &control()).unwrap().moves.into_iter().map(|it| it.leaves).collect()
+    let sum = Sum::solve(sum, None, &control()).unwrap();
+    sum.winning_moves(most).take(most).map(|it| it.unwrap().leaves).collect()
+}
+
+fn defined(game: &Game, max_heap: usize) -> Vec<u64> {
+    definition::values(game, max_heap).into_iter().map(u64::from).collect()
 }
 
 proptest! {
@@ -70,7 +75,7 @@ proptest! {
     #[test]
     fn codes_have_the_values_of_the_definition(code in CODES, given in 1..45usize) {
         let game = game(&code);
-        let values = definition::values(&game, 44);
+        let values = defined(&game, 44);
         prop_assert_eq!(&computed(&game, values[..given].to_vec(), 44), &values);
         prop_assert_eq!(&streamed(&game, 3, 44), &values[3..]);
     }
@@ -82,12 +87,12 @@ proptest! {
         let values = computed(&game, vec![0], if code.contains('!') { 120 } else { 400 });
         let seen = &values[..=max_heap];
         prop_assert_eq!(Some(&found.max_value), seen.iter().max());
-        if game.as_octal().is_none() {
+        if !game.is_octal() {
             let apparent = least_pattern(seen, |it| it.apparent_from() <= max_heap as u64);
-            prop_assert_eq!(found.pattern, apparent);
+            prop_assert_eq!(found.period.or(found.apparent), apparent);
         }
-        let exception = found.pattern.and_then(|pattern| first_exception(&values, pattern));
-        prop_assert!(!found.status.is_proved() || exception.is_none());
+        let exception = found.period.or(found.apparent).and_then(|pattern| first_exception(&values, pattern));
+        prop_assert!(!found.status().is_proved() || exception.is_none());
         if let Some(heap) = found.fails_by.filter(|&heap| heap < values.len() as u64) {
             prop_assert!(exception.is_some_and(|first| first as u64 <= heap));
         }
@@ -95,21 +100,21 @@ proptest! {
 
     #[test]
     fn a_set_is_solved_at_the_first_heap_that_shows_a_window_twice(set in SETS, more in 0..300u64) {
-        let (game, values) = (game(&set), definition::values(&game(&set), 500));
+        let (game, values) = (game(&set), defined(&game(&set), 500));
         let is_shown = |it: Pattern| {
             (it.saltus == 0) == set.starts_with('S') && game.first_sight(it) <= 200
         };
         prop_assert_eq!(&streamed(&game, more, 500), &values[more as usize..]);
         let Some(pattern) = least_pattern(&values, is_shown) else {
-            prop_assert_eq!(entry(&game, 200).status, Status::Open);
+            prop_assert_eq!(entry(&game, 200).status(), Status::Open);
             return Ok(());
         };
         let proof_heap = game.first_sight(pattern);
         for max_heap in [more % proof_heap, proof_heap - 1, proof_heap, proof_heap + more] {
             let (found, expected) = (entry(&game, max_heap), (max_heap >= proof_heap).then_some(pattern));
             let digested = expected.map_or(max_heap + 1, Pattern::cycle_end) as usize;
-            prop_assert_eq!(found.pattern, expected);
-            prop_assert_eq!(found.digest, Summary::default().then(&values[..digested]).crc32);
+            prop_assert_eq!(found.period.or(found.apparent), expected);
+            prop_assert_eq!(found.digest, Summary::default().and(&values[..digested]).crc32);
             prop_assert_eq!(Some(&found.max_value), values[..=max_heap as usize].iter().max());
         }
     }
@@ -121,21 +126,25 @@ proptest! {
         other in 0..8u64,
     ) {
         let (game, nim) = (game(&name), game("all-but(100)"));
-        let (values, mut expected) = (definition::values(&game, heap), Vec::new());
-        definition::for_each_move(&game, heap, &mut |leaves| {
+        let (values, mut expected) = (defined(&game, heap), Vec::<Vec<u64>>::new());
+        definition::for_each_move(&game, heap, |leaves| {
             if leaves.iter().fold(other, |sum, &part| sum ^ values[part]) == 0 {
                 expected.push(leaves.iter().map(|&part| part as u64).collect_vec());
             }
         });
         expected.extend((values[heap] < other).then(|| Vec::from_iter(Some(values[heap]).filter(|&it| it > 0))));
-        prop_assert_eq!(winning_moves(&[(game, heap as u64), (nim, other)], usize::MAX), expected);
+        let sum = [(game, heap as u64), (nim, other)];
+        prop_assert_eq!(&winning_moves(&sum, usize::MAX), &expected);
+        let sum = Sum::solve(&sum, None, &control()).unwrap();
+        let in_batches = sum.winning_moves(1 + expected.len() / 3).map(|it| it.unwrap().leaves);
+        prop_assert!(in_batches.sorted().eq(expected.into_iter().sorted()));
     }
 }
 
 #[test]
 fn large_sets_and_squares_have_the_values_of_the_definition() {
     for name in ["S(1..70,75,200)", "all-but(3..80,150)", "subtract-a-square"] {
-        assert_eq!(streamed(&game(name), 0, 1200), definition::values(&game(name), 1200), "{name}");
+        assert_eq!(streamed(&game(name), 0, 1200), defined(&game(name), 1200), "{name}");
     }
 }
 
@@ -152,7 +161,7 @@ fn known_patterns_are_proved() {
         ("kayles", 12, 0, 71),
     ] {
         let (found, pattern) = (entry(&game(name), 1 << 40), Pattern { period, saltus, preperiod });
-        assert_eq!((found.status, found.pattern), (Status::of_proved(pattern), Some(pattern)));
+        assert_eq!((found.status(), found.period.or(found.apparent)), (Status::of_proved(saltus), Some(pattern)));
     }
 }
 
@@ -167,7 +176,7 @@ fn patterns_that_fail_late_are_never_proved() {
         let decision = decide(&game, pattern, &values[..failure], &|_| Ok(())).unwrap();
         assert!(matches!(decision, Decision::FailsBy(heap) if heap >= failure as u64), "{name}");
     }
-    let statuses = [1928, 1929].map(|max_heap| entry(&game("0.F6"), max_heap).status);
+    let statuses = [1928, 1929].map(|max_heap| entry(&game("0.F6"), max_heap).status());
     assert_eq!(statuses, [Status::Apparent, Status::Open]);
 }
 
@@ -199,7 +208,7 @@ fn an_octal_game_goes_on_past_sixteen_bits() {
     // Two prescribed heaps offer every value below 2^15 to some later one.
     let ramp = (0..32_768).chain(std::iter::repeat_n(0, 32_768)).join(",");
     let (game, last) = (game(&format!("split:{ramp}")), 65_540);
-    let mut values = game.prescribed();
+    let mut values = game.prescribed().into_iter().map(u64::from).collect_vec();
     for heap in values.len()..=last {
         let options: hashbrown::HashSet<_> =
             (1..heap).map(|part| values[part] ^ values[heap - part]).collect();
@@ -207,13 +216,13 @@ fn an_octal_game_goes_on_past_sixteen_bits() {
     }
     assert!(values[65_537] > 32_767);
     assert_eq!(streamed(&game, 0, last as u64), values);
-    assert_eq!(entry(&game, last as u64).digest, Summary::default().then(&values).crc32);
+    assert_eq!(entry(&game, last as u64).digest, Summary::default().and(&values).crc32);
 }
 
 #[test]
 fn a_game_that_fills_the_memory_is_named_and_spares_the_others() {
     let games = ["0.F6", "S(1000000)", "0.8"].map(game);
-    let findings = Census::of_games(games, 1 << 20).run(&control().memory(200_000)).unwrap();
+    let findings = Census::of_games(games, 1 << 20).unwrap().run(&control().memory(200_000)).unwrap();
     assert_eq!(findings.entries().map(|entry| entry.game.to_string()).collect_vec(), ["0.8"]);
     assert!(matches!(findings.omissions(), [Error::OutOfMemory(a), Error::OutOfMemory(b)]
         if a.starts_with("0.F6:") && b.starts_with("S(1000000):")));

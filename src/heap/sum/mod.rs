@@ -59,7 +59,7 @@ impl Sum {
         let (stop, games) =
             (Stop::new(control), sum.iter().map(|term| &term.0).unique().collect_vec());
         let solutions = Batch::plain(control)?.run_one("the sum", |context| {
-            let largest = |game| {
+            let largest = |game: &Game| {
                 sum.iter().filter(|term| term.0 == *game).fold(0, |most, term| term.1.max(most))
             };
             games

@@ -1,6 +1,6 @@
 //! The reports on Nim.
 
-mod plot;
+pub(crate) mod plot;
 pub(super) mod status;
 mod verify;
 

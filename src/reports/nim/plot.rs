@@ -36,7 +36,7 @@ pub(super) fn draw(rows: Rows<NimGrid>, passes: Option<u64>) -> Result<Figure> {
 }
 
 /// From the piles, the players, and the number of values that occur.
-fn nim_grid(game: &str, passes: u64, squares: &[[u64; 3]]) -> Figure {
+pub(crate) fn nim_grid(game: &str, passes: u64, squares: &[[u64; 3]]) -> Figure {
     let axis = |label, i: usize| {
         let (least, most) =
             squares.iter().map(|square| square[i]).minmax().into_option().unwrap_or_default();

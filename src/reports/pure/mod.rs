@@ -1,6 +1,6 @@
 //! The reports on pure periods.
 
-mod plot;
+pub(crate) mod plot;
 pub(super) mod status;
 mod verify;
 

@@ -17,7 +17,7 @@ pub(super) fn draw(rows: Rows<PureCount>) -> Result<Figure> {
 }
 
 /// From each length, its periods and its counterexamples.
-fn pure_counts(value_limit: Option<u64>, counts: &[[u64; 3]]) -> Figure {
+pub(crate) fn pure_counts(value_limit: Option<u64>, counts: &[[u64; 3]]) -> Figure {
     let limit =
         value_limit.map_or_else(String::new, |limit| format!(", with values up to {limit}"));
     let (least, most) =

@@ -1,6 +1,6 @@
 //! Histograms and statistics of an octal game's values.
 
-mod plot;
+pub(crate) mod plot;
 pub(super) mod status;
 mod verify;
 

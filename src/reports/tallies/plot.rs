@@ -33,7 +33,7 @@ pub(super) fn draw(rows: Rows<Histogram>) -> Result<Figure> {
 }
 
 /// From each value and its count.
-fn histogram(game: &Game, heaps: &RangeInclusive<u64>, counts: &[(u64, u64)]) -> Figure {
+pub(crate) fn histogram(game: &Game, heaps: &RangeInclusive<u64>, counts: &[(u64, u64)]) -> Figure {
     let title =
         format!("{}: values of heaps {} to {}", game.short_name(), heaps.start(), heaps.end());
     let largest = counts.iter().map(|&(value, _)| value).max().unwrap_or(0);

@@ -1,7 +1,7 @@
 //! The values of one game, heap by heap.
 
 mod plot;
-mod scatter;
+pub(crate) mod scatter;
 mod verify;
 
 use super::subject::Subject;
@@ -28,6 +28,11 @@ const REGULAR: &str = "regular";
 impl Values {
     pub(crate) const LIST: &Schema =
         &Self::SCHEMA.form("octal values", &[Self::role.index]).of_a_sequence();
+
+    /// With no role.
+    pub(crate) fn new(game: &Game, heap: u64, value: u64) -> Self {
+        Self { code: game.clone(), heap, value, role: Word::of("") }
+    }
 
     /// A heap before the cycle is regular if it has the value that the cycle, carried back, gives it.
     pub(crate) fn role_of(is_before_cycle: bool, follows_cycle: bool) -> Word {

@@ -180,7 +180,7 @@ proptest! {
 
     #[test]
     fn what_is_written_reads_back(rows in rows()) {
-        let (written, folder) = (Table::of("f", rows), tempfile::tempdir().unwrap());
+        let (written, folder) = (Table::of("f", Terms::SCHEMA, rows), tempfile::tempdir().unwrap());
         let path = folder.path().join("f");
         // With no rows, JSON Lines name no columns.
         let json = (!written.text.is_empty()).then_some(Format::Jsonl);

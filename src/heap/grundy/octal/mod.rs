@@ -23,3 +23,5 @@ pub(crate) use space::Space;
 pub(crate) use space::phase_of;
 pub use tally::Occurrences;
 pub(crate) use tally::Tally;
+#[cfg(test)]
+pub(crate) use tuning::Tuning;

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub(crate) struct Packed(pub(super) Vec<u16>);
 
 impl Serialize for Packed {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Limit> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
 }
@@ -27,9 +27,9 @@ impl fmt::Display for Packed {
 }
 
 impl TryFrom<String> for Packed {
-    type Limit = &'static str;
+    type Error = &'static str;
 
-    fn try_from(text: String) -> Result<Self, Self::Limit> {
+    fn try_from(text: String) -> Result<Self, Self::Error> {
         match BASE64_STANDARD.decode(text).as_deref().map(<[u8]>::as_chunks) {
             Ok((pairs, [])) => Ok(Self(pairs.iter().copied().map(u16::from_le_bytes).collect())),
             _ => Err("the values are not Base64 of 16-bit numbers"),

@@ -123,7 +123,7 @@ mod tests {
 
         #[test]
         fn no_space_is_sparser(values in prop::collection::vec(0..16u16, 1..60), code in "0\\.[04]{3}") {
-            let moves = code.parse::<crate::heap::grundy::octal::Game>()Moves::of(&.unwrap());
+            let moves = Moves::of(&code.parse().unwrap());
             let rare = |space: Space| (1..values.len()).filter(|&n| space.is_rare(values[n], n as u64)).count();
             let spaces = itertools::iproduct!(0..16, [None, phase(&moves)]).map(|(mask, phase)| Space { mask, phase });
             let best = spaces.min_by_key(|&space| rare(space)).unwrap();

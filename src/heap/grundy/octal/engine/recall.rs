@@ -73,6 +73,7 @@ impl Engine {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::heap::grundy::octal::moves::Moves;
     use crate::heap::grundy::octal::tuning::Tuning;
     use crate::rules::{Game, definition};
 

@@ -26,7 +26,7 @@ fn rare_parts_first() -> Tuning {
 
 /// The spaces of the game that have one of these masks.
 fn spaces(game: &Game, masks: impl Iterator<Item = u16>) -> impl Iterator<Item = Space> {
-    iproduct!(masks, [None, game.phase()].into_iter().dedup())
+    iproduct!(masks, [None, phase_of(&game)].into_iter().dedup())
         .map(|(mask, phase)| Space { mask, phase })
 }
 
@@ -149,7 +149,7 @@ proptest! {
     #[test]
     fn any_space_gives_any_game_its_defined_values(name in ANY_GAME, mask in 0..256u16, parity: bool) {
         let game = game(&name);
-        let space = Some(Space { mask, phase: game.phase().filter(|_| parity) });
+        let space = Some(Space { mask, phase: phase_of(&game).filter(|_| parity) });
         let (values, _) = run(&game, Tuning { space, ..rare_parts_first() }, 600, 1, true);
         prop_assert_eq!(values, plain(&game, 600));
     }

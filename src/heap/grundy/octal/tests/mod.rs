@@ -3,13 +3,13 @@
 use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 
-use super::census::{Class, Member};
 use super::kernel::Backend;
 use super::sequence::Sequence;
-use super::space::Space;
+use super::space::{Space, phase_of};
 use super::tally::Tally;
 use super::tuning::Tuning;
-use super::*;
+use crate::heap::grundy::{Limit, Solution};
+use crate::rules::{Game, Pattern, definition};
 use crate::heap::grundy::summary::Summary;
 
 mod forced;
@@ -237,8 +237,8 @@ fn equal_hashes_alone_prove_nothing() {
     let (_, sequence) = run(&game, tuning, 200_000, 1, false);
     let mut saved = serde_json::to_value(sequence.snapshot()).unwrap();
     let history = &mut saved["rest"]["history"];
-    let saved = history["windows"][1]["end"].as_u64().unwrap();
-    history["recurrence"] = serde_json::json!([saved, saved + 144]);
+    let end = history["windows"][1]["end"].as_u64().unwrap();
+    history["recurrence"] = serde_json::json!([end, end + 144]);
     let saved = serde_json::from_value(saved).unwrap();
     let mut sequence = Sequence::restore(&game, tuning, Vec::new(), saved).unwrap();
     assert!(sequence.known() < sequence.shown());
@@ -265,7 +265,8 @@ fn periods_are_least_and_never_early() {
 #[test]
 fn a_value_too_large_is_refused() {
     let firsts = (0..1 << 15).chain(std::iter::repeat_n(0, 1 << 15)).join(",");
-    let error = Solution::new(&game(&format!("split:{firsts}")), 200_000).unwrap_err();
+    let mut sequence = Sequence::new(&game(&format!("split:{firsts}")), Tuning::default());
+    let error = (0..1000).find_map(|_| sequence.step(200_000, 1, |_, _| ()).err()).unwrap();
     assert_eq!(error, Limit::ValueTooLarge { heap: (1 << 16) + 1 });
 }
 
@@ -279,18 +280,17 @@ proptest! {
         let solution = Solution::new(&game(&name), 700).unwrap();
         let end = if solution.period().is_some() { 1500 } else { 700 };
         let values = (0..=end).map(|heap| solution.value(heap).unwrap());
-        prop_assert!(values.eq(definition::values(&game(&name), end as usize)));
+        prop_assert!(values.eq(definition::values(&game(&name), end as usize).into_iter().map(u64::from)));
     }
 
     #[test]
     fn a_class_gives_each_code_its_own_finding(code in "[04]\\.0{0,2}[0-7]{1,3}", max_heap in 0..60u64) {
         let (standard, shift) = game(&code).standard_form();
-        let class = Class { standard, members: vec![Member { number: 0, game: game(&code), shift }] };
-        let mut sequence = Sequence::new(&class.standard, Tuning::default());
-        while sequence.known() < class.horizon(max_heap) && sequence.period().is_none() {
-            sequence.step(class.horizon(max_heap), 1, |_, _| ()).unwrap();
+        let (mut sequence, end) = (Sequence::new(&standard.reduced(), Tuning::default()), max_heap + 1 + shift);
+        while sequence.known() < end && sequence.period().is_none() {
+            sequence.step(end, 1, |_, _| ()).unwrap();
         }
-        let finding = class.members[0].finding(&sequence, max_heap);
+        let finding = sequence.finding(&game(&code), max_heap).unwrap();
         let period = Solution::new(&game(&code), max_heap).unwrap().period();
         let heaps = period.map_or(max_heap + 1, |p| p.preperiod + p.period);
         prop_assert_eq!((finding.period, finding.summary), (period, Summary::of(&plain(&game(&code), heaps))));
@@ -320,10 +320,10 @@ proptest! {
             let whole = if left == 0 { vec![] } else { vec![left] };
             let options = [whole].into_iter().chain((1..=left / 2).map(|a| vec![a, left - a]));
             let wins = |leaves: &Vec<u64>| digit >> leaves.len() & 1 == 1 && value(leaves) == value(&heaps) ^ value(&[heap]);
-            expected.extend(options.filter(wins).map(|leaves| Move { heap, cells: Vec::new(), leaves }));
+            expected.extend(options.filter(wins).map(|leaves| (heap, leaves)));
         }
         let solution = Solution::new(&game(&name), 300).unwrap();
-        prop_assert_eq!(solution.winning_moves(&heaps).unwrap().collect_vec(), expected);
+        prop_assert_eq!(solution.winning_moves(&heaps).unwrap().map(|it| (it.heap, it.leaves)).collect_vec(), expected);
     }
 }
 

@@ -2,28 +2,32 @@
 
 use super::*;
 use crate::Control;
-use crate::reports::Report;
+use crate::heap::Entry;
+use crate::reports::{Report, census::Census};
+use crate::table::Kind;
 
 /// What `verify` says of the row that an engine with this tuning gives.
 fn fault_in(name: &str, max_heap: u64, tuning: Tuning, values: Vec<u16>) -> Option<String> {
-    let mut sequence = Sequence::from_values(&game(name), tuning, values);
+    let first = super::super::packed::Packed(values);
+    let snapshot = serde_json::json!({ "shown": first.len(), "pages": 0, "first": first });
+    let mut sequence = Sequence::restore(&game(name), tuning, Vec::new(), serde_json::from_value(snapshot).unwrap()).unwrap();
     while sequence.known() <= max_heap && sequence.period().is_none() {
         sequence.step(max_heap + 1, 1, |_, _| ()).unwrap();
     }
-    let finding = Member { number: 0, game: game(name), shift: 0 }.finding(&sequence, max_heap);
-    let row = crate::kinds::Census::from(Entry::new(game(name), finding, max_heap));
-    let audit = Report::of("planted", [row]).verify_strictly(&Control::default()).unwrap();
-    assert_ne!(audit.confirms_all(), audit.found_fault());
-    audit.false_rows.into_iter().next().map(|(_, why)| why)
+    let finding = sequence.finding(&game(name), max_heap).unwrap();
+    let row = Census::from(Entry::new(game(name), finding, max_heap));
+    let verification = Report::of("planted", Census::FORMS[0], [row]).verify_strictly(&Control::default()).unwrap();
+    assert_ne!(verification.confirms_all(), verification.found_fault());
+    verification.false_rows.into_iter().next().map(|(_, why)| why)
 }
 
 #[test]
 fn an_engine_that_trusts_its_guesses_is_caught() {
     // The last rare heap of this game, 23,185, comes long after the one before.
     let sound = Tuning::default();
-    assert_eq!(fault_in("0.11107", 100_000, sound, Vec::new()), None);
+    assert_eq!(fault_in("0.11107", 100_000, sound, vec![0]), None);
     let faulty = Tuning { trusts_guesses: true, ..sound };
-    assert!(fault_in("0.11107", 100_000, faulty, Vec::new()).is_some());
+    assert!(fault_in("0.11107", 100_000, faulty, vec![0]).is_some());
 }
 
 #[test]

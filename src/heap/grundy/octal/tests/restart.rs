@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::*;
 use crate::Control;
-use crate::batch::{Batch, Context, Job, Saved};
-use crate::heap::grundy::octal::pace::Pace;
-use crate::heap::grundy::octal::sequence::Snapshot;
+use crate::batch::{Batch, Context, Job, Question};
+use crate::heap::grundy::Solver;
+use crate::heap::grundy::octal::Driver;
 
 /// The first 64 of 0.0147 comes after the first page. With no recall, it counts as a late rare heap.
 const LATE: u64 = 1_763_815;
@@ -29,24 +29,20 @@ impl Job for FewSteps {
         "the game".to_owned()
     }
 
-    fn reuse(&self, (): &(), _: Saved<bool>) -> Option<bool> {
+    fn reuse(&self, (): &(), _: bool) -> Option<bool> {
         None
     }
 
     fn run(&self, (): &(), context: &Context) -> crate::Result<bool> {
         let (game, tuning) =
             (game("0.0147"), Tuning { kept: 1_700_000, recalled: 0, ..Tuning::default() });
-        let mut sequence = match context.snapshot::<Snapshot>()? {
-            Some(saved) => pace::restore(context, &game, tuning, saved.result)?,
-            None => Sequence::new(&game, tuning),
-        };
-        let (pace, mut shown) = (Pace::new(context, &sequence, END), self.0.lock().unwrap());
+        let (mut driver, mut shown) = (Driver::open(&game, tuning, context).unwrap(), self.0.lock().unwrap());
         let shown = &mut *shown;
         for _ in 0..STEPS {
-            assert!(pace.step(&mut sequence, |_, values| shown.extend(values)).is_ok());
+            driver.sequence.step(END, 1, |_, values| shown.extend(values)).unwrap();
         }
-        pace.save(&sequence, || sequence.snapshot())?;
-        Ok(sequence.known() < sequence.shown())
+        driver.save(context)?;
+        Ok(driver.sequence.known() < driver.sequence.shown())
     }
 }
 
@@ -67,7 +63,7 @@ fn a_restart_after_forgetting_keeps_to_the_pages_on_disk() {
             restarts.extend(is_behind.then(|| (job.0.lock().unwrap().len() as u64, has_pages())));
             Ok(())
         };
-        Batch::saving(&control, "").unwrap().run("", &job, note).unwrap();
+        Batch::saving(&control, Question::Pure { max_value: None }, None).unwrap().run("", &job, note).unwrap();
     }
     assert!(
         restarts.len() > 1 && restarts.iter().all(|&restart| restart == (LATE, true)),

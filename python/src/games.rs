@@ -1,0 +1,113 @@
+//! What `mexhunt.octal` and `mexhunt.heap` share.
+
+use mexhunt::heap::{Census, Entry, Game, Hunt, Notation, stream_values};
+use mexhunt::reports::Report;
+use mexhunt::Error;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::arguments::{self, Count, Set, invalid, parsed};
+use crate::frame::{Frame, integers};
+use crate::work::{Task, exception, run, unsaved};
+
+pub fn values<'py>(
+    py: Python<'py>,
+    notation: Notation,
+    game: &str,
+    (first, last): (u64, u64),
+    options: Option<&Bound<PyDict>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (game, count) = (parsed(game)?, last.saturating_sub(first).saturating_add(1));
+    let compute = move |task: &Task| {
+        notation.admit(&game)?;
+        let mut all = Vec::new();
+        let reserved = all.try_reserve_exact(Count(count).at_most(usize::MAX));
+        reserved.map_err(|_| Error::OutOfMemory(format!("{count} values do not fit in memory")))?;
+        stream_values(&game, first..=last, &task.control, |_, values| {
+            all.extend(values);
+            Ok(())
+        })?;
+        Ok(all)
+    };
+    integers(py, run(py, unsaved(options)?, compute)?)
+}
+
+/// With its status and its digest, as a report has them.
+pub fn solve(
+    py: Python,
+    notation: Notation,
+    game: &str,
+    max_heap: Count,
+    options: Option<&Bound<PyDict>>,
+) -> PyResult<(Entry, String, String)> {
+    let census = Census::of_games_in(notation, [parsed(game)?], max_heap.0).map_err(exception)?;
+    let findings = run(py, options, move |task| census.run(&task.control))?;
+    let entry = findings.entries().next().ok_or_else(|| exception(findings.omissions()[0].clone()))?;
+    let (status, digest) = (entry.status().to_string(), format!("x{:08x}", entry.digest));
+    Ok((entry, status, digest))
+}
+
+/// The games of a census or a hunt.
+pub enum GameList {
+    Games(Vec<Game>),
+    Codes(u32, Vec<u8>),
+}
+
+impl GameList {
+    pub fn new(
+        games: Option<&Bound<PyAny>>,
+        digits: Option<Count>,
+        lead: Option<Set>,
+    ) -> PyResult<Self> {
+        match (games, digits, lead) {
+            (Some(games), None, None) => arguments::games(games).map(Self::Games),
+            (None, Some(digits), lead) => {
+                let leads = lead.map_or(vec![0], |set| set.0).into_iter();
+                let leads = leads.map(|lead| Count(lead).at_most(u8::MAX)).collect();
+                Ok(Self::Codes(digits.at_most(u32::MAX), leads))
+            }
+            _ => Err(invalid("give either games, or digits and perhaps lead")),
+        }
+    }
+}
+
+pub fn census<'py>(
+    py: Python<'py>,
+    notation: Notation,
+    games: GameList,
+    Count(max_heap): Count,
+    options: Option<&Bound<PyDict>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let take = move |task: &Task| {
+        let census = match games {
+            GameList::Games(games) => Census::of_games_in(notation, games, max_heap),
+            GameList::Codes(digits, leads) => Census::of_codes_in(notation, digits, &leads, max_heap),
+        };
+        let findings = census?.run(&task.control)?;
+        findings.omissions().iter().for_each(|cause| task.warn(format_args!("no row for {cause}")));
+        Ok(Frame::from(&Report::from(&findings)))
+    };
+    run(py, options, take)?.into_pandas(py)
+}
+
+pub fn hunt<'py>(
+    py: Python<'py>,
+    notation: Notation,
+    games: GameList,
+    options: Option<&Bound<PyDict>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let limit = options.map(|options| options.get_item("time_limit")).transpose()?.flatten();
+    if limit.is_none_or(|limit| limit.is_none()) {
+        return Err(invalid("a hunt needs a time_limit"));
+    }
+    let take = move |task: &Task| {
+        let hunt = match games {
+            GameList::Games(games) => Hunt::of_games_in(notation, games),
+            GameList::Codes(digits, leads) => Hunt::of_codes_in(notation, digits, &leads),
+        };
+        let found = hunt?.run(&task.control, |_| ())?;
+        found.shortfall().inspect(|cause| task.warn(cause));
+        Ok(Frame::from(&Report::from(&found)))
+    };
+    run(py, options, take)?.into_pandas(py)
+}
