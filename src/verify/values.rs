@@ -109,8 +109,12 @@ fn try_value<'a>(
 impl Verify for Play {
     fn verify(rows: Rows<Self>, auditor: &mut Auditor) -> Result<()> {
         let need = |row: Row<Self>| {
-            let (games, heaps) = (row.required(Self::code)?.0.len(), row.required(Self::position)?);
-            match games == 1 || games == heaps.len() {
+            let (games, heaps) = (row.required(Self::code)?.0, row.required(Self::position)?);
+            for (game, &heap) in games.iter().cycle().zip(&heaps) {
+                let is_playable = game.as_octal().map_or(Ok(()), |game| game.check_playable(heap));
+                is_playable.map_err(|cause| row.error(cause))?;
+            }
+            match games.len() == 1 || games.len() == heaps.len() {
                 true => Ok(heaps.into_iter().max().unwrap_or(0)),
                 false => Err(row.error("`code` must name one game, or one for each heap")),
             }

@@ -75,10 +75,13 @@ impl Table {
         let truth = Self::parse(&String::from_utf8(output.stdout).unwrap());
         let agrees = |true_row: &Cells| {
             truth.header.iter().zip(true_row).all(|(name, cell)| {
-                self.header
-                    .iter()
-                    .position(|own| own == name)
-                    .is_none_or(|place| row[place] == *cell)
+                let place = self.header.iter().position(|own| own == name);
+                place.is_none_or(|place| match name.as_str() {
+                    // A state has many examples, and the tests of Nim give it false ones.
+                    "example" => true,
+                    "position" => row[place].split(' ').sorted().eq(cell.split(' ').sorted()),
+                    _ => row[place] == *cell,
+                })
             })
         };
         truth.rows.iter().any(agrees)

@@ -80,7 +80,7 @@ fn a_cheap_row_is_computed_again_before_it_is_used() {
 fn a_costly_period_settles_other_codes_only_if_it_is_stored_or_in_the_checkpoint() {
     let stored = include_str!("../../results/octal/deep-periods.csv");
     let true_row = row(stored, "0.1776").join(",");
-    let invented = "0.06,0.1337,2,periodic,41,9000000,300,99000000,x0badf00d";
+    let invented = "0.06,0.1337,2,periodic,41,9000000,30000,99000000,x0badf00d";
     let folder = folder_with(&[("t.csv", &format!("{HEADER}{true_row}\n{invented}\n"))]);
     let hunt = "octal hunt 0.037 0.474 --games t.csv --time-limit 0.1s";
     let Run { status, stdout: report, stderr } = run_in(&folder, hunt);

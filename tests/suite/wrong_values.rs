@@ -74,6 +74,7 @@ fn pages_that_no_released_snapshot_vouches_for_are_not_trusted() {
 fn every_line_of_a_new_checkpoint_names_its_writer() {
     let folder = tempdir().unwrap();
     stdout_in(&folder, "octal solve 0.167 --max-heap 1100k --checkpoint .");
+    fs::remove_file(folder.path().join("lock-token")).unwrap();
     let files = fs::read_dir(&folder).unwrap().map(|file| fs::read_to_string(file.unwrap().path()));
     let text: String = files.map(Result::unwrap).collect();
     let writer = format!("\"writer\":\"{}\"", env!("CARGO_PKG_VERSION"));
