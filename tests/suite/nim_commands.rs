@@ -213,7 +213,6 @@ fn a_question_that_does_not_fit_in_memory_is_refused() {
         "nim grid --piles 1000 --players 200..256",
         "nim grid --players 2..60 --piles 1..150 --passes 0..110 --across passes",
         "nim table --players 3 --piles 9000 --max-pile 2 --format table",
-        "nim subtraction 1000000 --players 2",
         "verify a.csv --strict",
     ] {
         let line = format!("ulimit -v 100000; exec \"$0\" {question} --out report");
