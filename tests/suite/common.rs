@@ -75,10 +75,10 @@ pub fn signal(child: &Child, name: &str) {
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
-/// A folder with the files that version 0.1.0 wrote: see `tests/released/make.sh`.
-pub fn released_files() -> tempfile::TempDir {
+/// A folder with the files that a release wrote: see `tests/released/make.sh`.
+pub fn released_files(version: &str) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let archive = flate2::read::GzDecoder::new(&include_bytes!("../released/0.1.0.tar.gz")[..]);
-    tar::Archive::new(archive).unpack(&folder).unwrap();
+    let file = std::fs::File::open(format!("{}/tests/released/{version}.tar.gz", env!("CARGO_MANIFEST_DIR")));
+    tar::Archive::new(flate2::read::GzDecoder::new(file.unwrap())).unpack(&folder).unwrap();
     folder
 }

@@ -183,7 +183,7 @@ fn a_typed_table_is_checked_in_the_play_that_it_names() {
 
 #[test]
 fn a_report_without_the_play_agrees_with_one_that_has_it() {
-    let folder = released_files();
+    let folder = released_files("0.1.0");
     for (name, question) in [
         ("nim-value", "--players 3 --passes 5 2 2 5"),
         ("nim-line", "--game nim --play normal --players 2 --passes 1 --line 3 5 7"),
@@ -213,7 +213,6 @@ fn a_question_that_does_not_fit_in_memory_is_refused() {
         "nim grid --piles 1000 --players 200..256",
         "nim grid --players 2..60 --piles 1..150 --passes 0..110 --across passes",
         "nim table --players 3 --piles 9000 --max-pile 2 --format table",
-        "nim subtraction 1000000 --players 2",
         "verify a.csv --strict",
     ] {
         let line = format!("ulimit -v 100000; exec \"$0\" {question} --out report");

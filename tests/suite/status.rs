@@ -101,7 +101,7 @@ fn reading_changes_nothing_even_in_a_line_that_is_being_written() {
 
 #[test]
 fn the_checkpoints_of_the_first_release_have_a_status_with_no_false_row() {
-    let files = released_files();
+    let files = released_files("0.1.0");
     let folders = fs::read_dir(&files).unwrap().map(|entry| entry.unwrap().path());
     let folders = folders.filter(|folder| folder.join("question").exists()).collect_vec();
     assert!(folders.len() > 5);

@@ -1,4 +1,4 @@
-//! Checkpoints never lead to a wrong value, even those that an earlier version spoilt.
+//! Checkpoints never lead to a wrong value, even those that version 0.1.0 got wrong.
 
 use std::fs;
 
@@ -6,7 +6,7 @@ use tempfile::tempdir;
 
 use crate::common::{released_files, run_in, stdout, stdout_in};
 
-const WARNING: &str = "warning: mexhunt 0.1.0 saved wrong values of grundy";
+const WARNING: &str = "warning: mexhunt 0.1.0 may have saved wrong values of grundy";
 
 #[test]
 fn every_sort_of_game_goes_on_from_every_small_bound_on_disk() {
@@ -24,10 +24,10 @@ fn every_sort_of_game_goes_on_from_every_small_bound_on_disk() {
 }
 
 #[test]
-fn a_spoilt_checkpoint_is_noticed_once_and_computed_again() {
+fn a_corrupt_checkpoint_is_noticed_once_and_computed_again() {
     for command in ["solve", "histogram", "stats"] {
         for (bound, keeps_snapshot) in [(3000, true), (3000, false), (1000, true), (9000, true)] {
-            let folder = released_files();
+            let folder = released_files("0.1.0");
             let saved = folder.path().join(format!("spoilt-{command}"));
             for file in fs::read_dir(&saved).unwrap().map(|file| file.unwrap().path()) {
                 if !keeps_snapshot && file.extension().is_some_and(|ending| ending == "snapshot") {
@@ -35,8 +35,8 @@ fn a_spoilt_checkpoint_is_noticed_once_and_computed_again() {
                 }
             }
             let question = |bound| format!("octal {command} grundy --max-heap {bound} --quiet");
-            let spoilt = fs::read_to_string(saved.with_extension("csv")).unwrap();
-            assert_ne!(spoilt, stdout(&question(3000)));
+            let corrupt = fs::read_to_string(saved.with_extension("csv")).unwrap();
+            assert_ne!(corrupt, stdout(&question(3000)));
             for warnings in [1, 0] {
                 let run =
                     run_in(&folder, &format!("{} --checkpoint spoilt-{command}", question(bound)));
@@ -51,12 +51,12 @@ fn a_spoilt_checkpoint_is_noticed_once_and_computed_again() {
 
 #[test]
 fn pages_that_no_released_snapshot_vouches_for_are_not_trusted() {
-    let folder = released_files();
+    let folder = released_files("0.1.0");
     let saved = folder.path().join("bounded.saved");
     let files = fs::read_dir(&saved).unwrap().map(|file| file.unwrap().path());
     let snapshot =
         { files }.find(|file| file.extension().is_some_and(|ending| ending == "snapshot")).unwrap();
-    // What a crash leaves after the first page of a spoilt run, and before its first snapshot.
+    // What a crash leaves after the first page of a corrupt run, and before its first snapshot.
     let pages = snapshot.with_extension("pages");
     let page = fs::read_to_string(&pages).unwrap()[9..].trim_end().replace("AAEA", "AAIA");
     fs::write(&pages, format!("{:08x} {page}\n", crc32fast::hash(page.as_bytes()))).unwrap();
@@ -74,8 +74,9 @@ fn pages_that_no_released_snapshot_vouches_for_are_not_trusted() {
 fn every_line_of_a_new_checkpoint_names_its_writer() {
     let folder = tempdir().unwrap();
     stdout_in(&folder, "octal solve 0.167 --max-heap 1100k --checkpoint .");
+    fs::remove_file(folder.path().join("lock-token")).unwrap();
     let files = fs::read_dir(&folder).unwrap().map(|file| fs::read_to_string(file.unwrap().path()));
     let text: String = files.map(Result::unwrap).collect();
     let writer = format!("\"writer\":\"{}\"", env!("CARGO_PKG_VERSION"));
-    assert_eq!((text.lines().count(), text.matches(&writer).count()), (4, 4));
+    assert_eq!((text.lines().count(), text.matches(&writer).count()), (4, 3), "the header has none");
 }
