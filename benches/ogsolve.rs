@@ -143,10 +143,13 @@ fn compare_game(ogsolve: &Path, code: &str, max_heap: u64) {
 
 fn compare_census(ogsolve: &Path, digits: u32, max_heap: u64) {
     let findings = Census::of_codes(digits, &[0, 4], max_heap).unwrap().run(&Control::default());
-    let entries = findings.unwrap().entries().unique_by(|entry| entry.game.standard_form().0).collect_vec();
+    let entries =
+        findings.unwrap().entries().unique_by(|entry| entry.game.standard_form().0).collect_vec();
     let open = entries.iter().filter(|entry| entry.period.is_none()).collect_vec();
-    let sample = open.iter().step_by(open.len().div_ceil(SAMPLE)).map(|entry| entry.game.standard_form().0);
-    let method = best_method(ogsolve, &sample.collect_vec().iter().collect_vec(), max_heap, &[4, 1]);
+    let sample =
+        open.iter().step_by(open.len().div_ceil(SAMPLE)).map(|entry| entry.game.standard_form().0);
+    let method =
+        best_method(ogsolve, &sample.collect_vec().iter().collect_vec(), max_heap, &[4, 1]);
     let (mut theirs, mut digests) = (0.0, Vec::new());
     for entry in entries {
         let case = Case::new(entry.game, max_heap);

@@ -6,9 +6,9 @@ use super::{Claim, Topic, Yield, table};
 use crate::Result;
 use crate::batch::Context;
 use crate::nim::{Grid, State};
-use crate::reports::nim::plot;
 use crate::reports::Report;
 use crate::reports::nim::NimGrid;
+use crate::reports::nim::plot;
 
 pub(super) static THEOREMS: Topic = Topic {
     cost: 0.5,

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::{Claim, Topic, Yield, table};
 use crate::Result;
 use crate::batch::Context;
-use crate::reports::pure::plot;
 use crate::pure::{self, Counts, Family, Question, Search};
+use crate::reports::pure::plot;
 use crate::reports::pure::{PureCount, PureList};
 use crate::table::spaced;
 

@@ -66,9 +66,7 @@ impl Output {
     pub(crate) fn commit(mut self) -> Result<()> {
         self.writer.flush().map_err(|cause| self.failure(cause))?;
         match self.writer.into_parts().0 {
-            Target::File(draft, _) => {
-                draft.commit().map_err(Error::file("write", &self.name))
-            }
+            Target::File(draft, _) => draft.commit().map_err(Error::file("write", &self.name)),
             Target::Stdout(_) | Target::Stderr(_) | Target::Special(_) => Ok(()),
         }
     }

@@ -78,7 +78,10 @@ pub fn signal(child: &Child, name: &str) {
 /// A folder with the files that a release wrote: see `tests/released/make.sh`.
 pub fn released_files(version: &str) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let file = std::fs::File::open(format!("{}/tests/released/{version}.tar.gz", env!("CARGO_MANIFEST_DIR")));
+    let file = std::fs::File::open(format!(
+        "{}/tests/released/{version}.tar.gz",
+        env!("CARGO_MANIFEST_DIR")
+    ));
     tar::Archive::new(flate2::read::GzDecoder::new(file.unwrap())).unpack(&folder).unwrap();
     folder
 }

@@ -14,11 +14,13 @@ const RELEASES: [&str; 2] = ["0.1.0", "0.2.0"];
 
 /// The name and the command of each question that a release kept in this way.
 fn questions(folder: &TempDir, way: char) -> Vec<(&'static str, String)> {
-    let lines = include_str!("../released/questions.txt").lines().filter(|line| !line.starts_with('#'));
+    let lines =
+        include_str!("../released/questions.txt").lines().filter(|line| !line.starts_with('#'));
     let kept = lines.filter_map(|line| {
         let mut words = line.split_whitespace();
         let (name, ways) = words.next_tuple().unwrap();
-        (ways.contains(way) && folder.path().join(format!("{name}.csv")).exists()).then(|| (name, words.join(" ")))
+        (ways.contains(way) && folder.path().join(format!("{name}.csv")).exists())
+            .then(|| (name, words.join(" ")))
     });
     kept.collect()
 }
@@ -32,10 +34,15 @@ fn each_report_opens_with_all_its_rows() {
     for folder in RELEASES.map(released_files) {
         for (name, _) in questions(&folder, 'r') {
             let rows = read(&folder, &format!("{name}.csv")).lines().count() - 1;
-            let files = ["csv", "table", "markdown", "jsonl"].map(|format| format!("{name}.{format}"));
+            let files =
+                ["csv", "table", "markdown", "jsonl"].map(|format| format!("{name}.{format}"));
             for file in files.iter().filter(|file| folder.path().join(file).exists()) {
-                let compared = stdout_in(&folder, &format!("diff {file} {name}.csv --format table"));
-                assert!(compared.starts_with(&format!("equal rows: {rows}; no differences")), "{file}: {compared}");
+                let compared =
+                    stdout_in(&folder, &format!("diff {file} {name}.csv --format table"));
+                assert!(
+                    compared.starts_with(&format!("equal rows: {rows}; no differences")),
+                    "{file}: {compared}"
+                );
             }
             if name != "claims" {
                 let flags = if name == "pure-find" { "--sample" } else { "" };
@@ -52,12 +59,22 @@ fn released_shards_merge_with_each_other_and_with_new_ones_of_their_scheme() {
     for (release, folder) in RELEASES.into_iter().zip(RELEASES.map(released_files)) {
         for (name, command) in questions(&folder, 's') {
             let whole = read(&folder, &format!("{name}.csv"));
-            assert_eq!(stdout_in(&folder, &format!("merge {name}.0.csv {name}.1.csv")), whole, "{name}");
+            assert_eq!(
+                stdout_in(&folder, &format!("merge {name}.0.csv {name}.1.csv")),
+                whole,
+                "{name}"
+            );
             for shard in 0..2 {
-                stdout_in(&folder, &format!("{command} --shard {shard}/2 --checkpoint {name}.saved-{shard} --out new-{shard}"));
+                stdout_in(
+                    &folder,
+                    &format!(
+                        "{command} --shard {shard}/2 --checkpoint {name}.saved-{shard} --out new-{shard}"
+                    ),
+                );
             }
             assert_eq!(stdout_in(&folder, "merge new-0 new-1"), stdout(&command), "{name}");
-            let has_other_scheme = ["large-values", "max-rare", "heap-census", "heap-solve"].contains(&name)
+            let has_other_scheme = ["large-values", "max-rare", "heap-census", "heap-solve"]
+                .contains(&name)
                 || release == "0.1.0" && whole.starts_with("code,class");
             let mixed = format!("merge {name}.0.csv new-1");
             match has_other_scheme {
@@ -72,21 +89,38 @@ fn released_shards_merge_with_each_other_and_with_new_ones_of_their_scheme() {
 fn a_released_checkpoint_keeps_its_work_and_goes_further() {
     for (release, folder) in RELEASES.into_iter().zip(RELEASES.map(released_files)) {
         // The releases kept nothing of the dense games of `max-rare`, which now have rows.
-        for (name, command) in questions(&folder, 'c').into_iter().filter(|(name, _)| *name != "max-rare") {
-            let (saved, released) = (format!("{name}.saved"), read(&folder, &format!("{name}.csv")));
+        for (name, command) in
+            questions(&folder, 'c').into_iter().filter(|(name, _)| *name != "max-rare")
+        {
+            let (saved, released) =
+                (format!("{name}.saved"), read(&folder, &format!("{name}.csv")));
             let is_doubted = release == "0.1.0" && command.contains("grundy");
             let units = || read(&folder, &format!("{saved}/units")).lines().count();
             let (status, before) = (stdout_in(&folder, &format!("status {saved}")), units());
             let run = run_in(&folder, &format!("{command} --checkpoint {saved} --quiet"));
-            assert_eq!((run.status, run.stdout, run.stderr.is_empty()), (Some(0), released, !is_doubted), "{name}");
+            assert_eq!(
+                (run.status, run.stdout, run.stderr.is_empty()),
+                (Some(0), released, !is_doubted),
+                "{name}"
+            );
             // Work that is done again adds a line.
             assert_eq!(units(), before, "{name}");
             assert!(read(&folder, &format!("{saved}/question")).contains("\"format\":2"));
-            assert!(is_doubted || stdout_in(&folder, &format!("status {saved}")) == status, "{name}: {status}");
+            assert!(
+                is_doubted || stdout_in(&folder, &format!("status {saved}")) == status,
+                "{name}: {status}"
+            );
 
             if let Some((question, bound)) = command.split_once("--max-heap ") {
-                let deeper = format!("{question} --max-heap {}", if bound.ends_with('k') { "21M" } else { "4500" });
-                assert_eq!(stdout_in(&folder, &format!("{deeper} --checkpoint {saved}")), stdout(&deeper), "{name}");
+                let deeper = format!(
+                    "{question} --max-heap {}",
+                    if bound.ends_with('k') { "21M" } else { "4500" }
+                );
+                assert_eq!(
+                    stdout_in(&folder, &format!("{deeper} --checkpoint {saved}")),
+                    stdout(&deeper),
+                    "{name}"
+                );
             }
         }
     }
@@ -105,9 +139,12 @@ fn a_released_snapshot_in_bounded_memory_needs_no_finished_unit() {
 #[test]
 fn a_migration_that_is_cut_short_is_made_again() {
     for folder in RELEASES.map(released_files) {
-        for (name, command) in questions(&folder, 'c').into_iter().filter(|(name, _)| *name != "max-rare") {
+        for (name, command) in
+            questions(&folder, 'c').into_iter().filter(|(name, _)| *name != "max-rare")
+        {
             let header = folder.path().join(format!("{name}.saved/question"));
-            let (old, question) = (fs::read(&header).unwrap(), format!("{command} --checkpoint {name}.saved"));
+            let (old, question) =
+                (fs::read(&header).unwrap(), format!("{command} --checkpoint {name}.saved"));
             stdout_in(&folder, &question);
             let units = read(&folder, &format!("{name}.saved/units"));
             fs::write(header, old).unwrap();
@@ -123,7 +160,10 @@ fn a_run_that_a_release_stopped_goes_on_from_its_snapshot() {
     // With no memory for a step, a game stops at the heap that its snapshot has reached.
     let reached = |command: &str| {
         let said = run_in(&folder, &format!("{command} --memory 1 --quiet")).stderr;
-        said.split("up to heap ").nth(1).and_then(|rest| rest.split(' ').next()?.parse::<u64>().ok()).expect(&said)
+        said.split("up to heap ")
+            .nth(1)
+            .and_then(|rest| rest.split(' ').next()?.parse::<u64>().ok())
+            .expect(&said)
     };
     assert!(reached("heap solve 0.F6 --max-heap 1M --checkpoint stopped-code") > 1000);
     assert!(reached("heap solve 0.007 --max-heap 1G --checkpoint stopped-octal") > 1000);
@@ -133,9 +173,15 @@ fn a_run_that_a_release_stopped_goes_on_from_its_snapshot() {
         ("octal", "heap solve 0.007 --max-heap 90k"),
         ("set", "heap solve S(22,51,84,113,135) --max-heap 20M"),
     ] {
-        assert_eq!(stdout_in(&folder, &format!("{question} --checkpoint stopped-{saved}")), stdout(question));
+        assert_eq!(
+            stdout_in(&folder, &format!("{question} --checkpoint stopped-{saved}")),
+            stdout(question)
+        );
     }
-    stdout_in(&folder, "octal hunt 0.007 0.77 --time-limit 0.3s --checkpoint stopped-hunt --out hunted.csv");
+    stdout_in(
+        &folder,
+        "octal hunt 0.007 0.77 --time-limit 0.3s --checkpoint stopped-hunt --out hunted.csv",
+    );
     let compared = run_in(&folder, "diff stopped-hunt.csv hunted.csv").stdout;
     assert!(compared.lines().skip(1).all(|line| line.starts_with("progress")), "{compared}");
     stdout_in(&folder, "verify open.csv --strict --checkpoint stopped-verify");

@@ -78,5 +78,9 @@ fn every_line_of_a_new_checkpoint_names_its_writer() {
     let files = fs::read_dir(&folder).unwrap().map(|file| fs::read_to_string(file.unwrap().path()));
     let text: String = files.map(Result::unwrap).collect();
     let writer = format!("\"writer\":\"{}\"", env!("CARGO_PKG_VERSION"));
-    assert_eq!((text.lines().count(), text.matches(&writer).count()), (4, 3), "the header has none");
+    assert_eq!(
+        (text.lines().count(), text.matches(&writer).count()),
+        (4, 3),
+        "the header has none"
+    );
 }

@@ -113,7 +113,8 @@ pub fn stream_solution(
         // The heaps of the cycle that lie whole periods above an earlier one.
         let start = preperiod.max(period);
         memory::require((end - start).saturating_mul(size_of::<u64>() as u64), "the cycle")?;
-        let (mut later, mut follow) = (Vec::<u64>::with_capacity((end - start) as usize), Vec::new());
+        let (mut later, mut follow) =
+            (Vec::<u64>::with_capacity((end - start) as usize), Vec::new());
         let mut keep = |_, values: &[u64]| {
             later.extend(values);
             Ok(())

@@ -161,7 +161,10 @@ fn known_patterns_are_proved() {
         ("kayles", 12, 0, 71),
     ] {
         let (found, pattern) = (entry(&game(name), 1 << 40), Pattern { period, saltus, preperiod });
-        assert_eq!((found.status(), found.period.or(found.apparent)), (Status::of_proved(saltus), Some(pattern)));
+        assert_eq!(
+            (found.status(), found.period.or(found.apparent)),
+            (Status::of_proved(saltus), Some(pattern))
+        );
     }
 }
 
@@ -222,7 +225,8 @@ fn an_octal_game_goes_on_past_sixteen_bits() {
 #[test]
 fn a_game_that_fills_the_memory_is_named_and_spares_the_others() {
     let games = ["0.F6", "S(1000000)", "0.8"].map(game);
-    let findings = Census::of_games(games, 1 << 20).unwrap().run(&control().memory(200_000)).unwrap();
+    let findings =
+        Census::of_games(games, 1 << 20).unwrap().run(&control().memory(200_000)).unwrap();
     assert_eq!(findings.entries().map(|entry| entry.game.to_string()).collect_vec(), ["0.8"]);
     assert!(matches!(findings.omissions(), [Error::OutOfMemory(a), Error::OutOfMemory(b)]
         if a.starts_with("0.F6:") && b.starts_with("S(1000000):")));

@@ -12,7 +12,8 @@ use crate::rules::{Pattern, definition};
 
 /// The results of a hunt in which each game stops when it first knows so many values, or a period.
 fn stopped(hunt: &Hunt, tuning: Tuning, end: impl Fn(&DistinctGame) -> u64 + Sync) -> HuntResults {
-    let mut results = HuntResults::new(hunt.games.clone(), hunt.notation, &hunt.given, None, &|| Ok(())).unwrap();
+    let mut results =
+        HuntResults::new(hunt.games.clone(), hunt.notation, &hunt.given, None, &|| Ok(())).unwrap();
     let progress = Batch::plain(&Control::default()).unwrap().run_one("", |context| {
         let progress = |game: &DistinctGame| {
             let mut driver = Driver::open(&game.game, tuning, context).unwrap();
@@ -30,7 +31,9 @@ fn stopped(hunt: &Hunt, tuning: Tuning, end: impl Fn(&DistinctGame) -> u64 + Syn
 fn defined(game: &Game, max_heap: u64) -> (Option<Pattern>, u32) {
     let g =
         definition::values(game, max_heap as usize).into_iter().map(|it| it as u16).collect_vec();
-    let periods = (1..g.len()).map(|p| Pattern { period: p as u64, saltus: 0,
+    let periods = (1..g.len()).map(|p| Pattern {
+        period: p as u64,
+        saltus: 0,
         preperiod: (0..g.len() - p).rfind(|&n| g[n] != g[n + p]).map_or(0, |n| n as u64 + 1),
     });
     let period = periods.into_iter().find(|&period| game.proof_heap(period) <= max_heap);
@@ -58,8 +61,12 @@ fn rare_heaps_are_those_of_the_statistics_also_in_bounded_memory() {
     let games = ["0.104", "0.064", "0.454", "0.56", "0.644"].map(|code| code.parse().unwrap());
     let hunt = Hunt::of_games(games).unwrap();
     for kept in [u64::MAX, 1 << 15] {
-        let end = |game: &DistinctGame| if game.first.game.to_string() == "0.064" { 5000 } else { 700_000 };
-        for HuntRow { entry, rarity, .. } in stopped(&hunt, Tuning { kept, ..Tuning::default() }, end).entries() {
+        let end = |game: &DistinctGame| {
+            if game.first.game.to_string() == "0.064" { 5000 } else { 700_000 }
+        };
+        for HuntRow { entry, rarity, .. } in
+            stopped(&hunt, Tuning { kept, ..Tuning::default() }, end).entries()
+        {
             let stats = Stats::new([entry.game], 0..=entry.max_heap).unwrap();
             let found = stats.run(&Control::default()).unwrap().remove(0).unwrap();
             let (mask, parity, rare) = (found.mask, found.parity, found.rare);
@@ -72,11 +79,16 @@ fn rare_heaps_are_those_of_the_statistics_also_in_bounded_memory() {
 
 #[test]
 fn a_stored_period_gives_the_rows_of_all_the_codes_of_its_game() {
-    let (results, mut shifted) = (stopped(&Hunt::of_codes(3, &[0, 4]).unwrap(), Tuning::default(), |_| 600), 0);
+    let (results, mut shifted) =
+        (stopped(&Hunt::of_codes(3, &[0, 4]).unwrap(), Tuning::default(), |_| 600), 0);
     for (HuntRow { entry, .. }, place) in results.entries().zip(&results.places) {
         let place = place.unwrap() as usize;
-        let Some(derived) = GameProgress::from_stored(&entry, &results.games[place].codes) else { continue };
-        let rows = |progress: &GameProgress| progress.rows.iter().map(|it| (it.max_heap, it.finding)).collect_vec();
+        let Some(derived) = GameProgress::from_stored(&entry, &results.games[place].codes) else {
+            continue;
+        };
+        let rows = |progress: &GameProgress| {
+            progress.rows.iter().map(|it| (it.max_heap, it.finding)).collect_vec()
+        };
         assert_eq!(Some(rows(&derived)), results.progress[place].as_ref().map(rows));
         shifted += usize::from(derived.rows.len() > 1);
     }
@@ -85,9 +97,23 @@ fn a_stored_period_gives_the_rows_of_all_the_codes_of_its_game() {
 
 #[test]
 fn each_row_of_any_game_is_that_of_a_census_at_its_bound() {
-    let names = ["0.3F", "0.B1", "0.F6", "4.[3]", "0.0C!", "S(2,4,7)", "S(11,30,43,62,73)", "all-but(4,9,26,30)", "subtract-a-square", "0.07"];
+    let names = [
+        "0.3F",
+        "0.B1",
+        "0.F6",
+        "4.[3]",
+        "0.0C!",
+        "S(2,4,7)",
+        "S(11,30,43,62,73)",
+        "all-but(4,9,26,30)",
+        "subtract-a-square",
+        "0.07",
+    ];
     let control = Control::default().time_limit(std::time::Duration::from_millis(500));
-    let results = Hunt::of_games(names.map(|name| name.parse().unwrap())).unwrap().run(&control, |_| ()).unwrap();
+    let results = Hunt::of_games(names.map(|name| name.parse().unwrap()))
+        .unwrap()
+        .run(&control, |_| ())
+        .unwrap();
     let rows = results.entries().map(|row| row.entry).collect_vec();
     assert!(rows.len() == names.len() && rows.iter().any(|entry| entry.max_heap > 0));
     for entry in rows {

@@ -26,7 +26,7 @@ fn rare_parts_first() -> Tuning {
 
 /// The spaces of the game that have one of these masks.
 fn spaces(game: &Game, masks: impl Iterator<Item = u16>) -> impl Iterator<Item = Space> {
-    iproduct!(masks, [None, phase_of(&game)].into_iter().dedup())
+    iproduct!(masks, [None, phase_of(game)].into_iter().dedup())
         .map(|(mask, phase)| Space { mask, phase })
 }
 

@@ -8,9 +8,9 @@ use super::sequence::Sequence;
 use super::space::{Space, phase_of};
 use super::tally::Tally;
 use super::tuning::Tuning;
+use crate::heap::grundy::summary::Summary;
 use crate::heap::grundy::{Limit, Solution};
 use crate::rules::{Game, Pattern, definition};
-use crate::heap::grundy::summary::Summary;
 
 mod forced;
 #[cfg(feature = "reports")]

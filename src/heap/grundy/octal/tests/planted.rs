@@ -10,13 +10,21 @@ use crate::table::Kind;
 fn fault_in(name: &str, max_heap: u64, tuning: Tuning, values: Vec<u16>) -> Option<String> {
     let first = super::super::packed::Packed(values);
     let snapshot = serde_json::json!({ "shown": first.len(), "pages": 0, "first": first });
-    let mut sequence = Sequence::restore(&game(name), tuning, Vec::new(), serde_json::from_value(snapshot).unwrap()).unwrap();
+    let mut sequence = Sequence::restore(
+        &game(name),
+        tuning,
+        Vec::new(),
+        serde_json::from_value(snapshot).unwrap(),
+    )
+    .unwrap();
     while sequence.known() <= max_heap && sequence.period().is_none() {
         sequence.step(max_heap + 1, 1, |_, _| ()).unwrap();
     }
     let finding = sequence.finding(&game(name), max_heap).unwrap();
     let row = Census::from(Entry::new(game(name), finding, max_heap));
-    let verification = Report::of("planted", Census::FORMS[0], [row]).verify_strictly(&Control::default()).unwrap();
+    let verification = Report::of("planted", Census::FORMS[0], [row])
+        .verify_strictly(&Control::default())
+        .unwrap();
     assert_ne!(verification.confirms_all(), verification.found_fault());
     verification.false_rows.into_iter().next().map(|(_, why)| why)
 }

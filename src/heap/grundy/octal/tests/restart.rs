@@ -36,7 +36,8 @@ impl Job for FewSteps {
     fn run(&self, (): &(), context: &Context) -> crate::Result<bool> {
         let (game, tuning) =
             (game("0.0147"), Tuning { kept: 1_700_000, recalled: 0, ..Tuning::default() });
-        let (mut driver, mut shown) = (Driver::open(&game, tuning, context).unwrap(), self.0.lock().unwrap());
+        let (mut driver, mut shown) =
+            (Driver::open(&game, tuning, context).unwrap(), self.0.lock().unwrap());
         let shown = &mut *shown;
         for _ in 0..STEPS {
             driver.sequence.step(END, 1, |_, values| shown.extend(values)).unwrap();
@@ -63,7 +64,10 @@ fn a_restart_after_forgetting_keeps_to_the_pages_on_disk() {
             restarts.extend(is_behind.then(|| (job.0.lock().unwrap().len() as u64, has_pages())));
             Ok(())
         };
-        Batch::saving(&control, Question::Pure { max_value: None }, None).unwrap().run("", &job, note).unwrap();
+        Batch::saving(&control, Question::Pure { max_value: None }, None)
+            .unwrap()
+            .run("", &job, note)
+            .unwrap();
     }
     assert!(
         restarts.len() > 1 && restarts.iter().all(|&restart| restart == (LATE, true)),
