@@ -9,7 +9,7 @@ use mexhunt::octal::{self, Census, Game, Solution, Stats};
 use mexhunt::reports::{self, Format, Hints, Report};
 use mexhunt::{Control, Error, Result, heap, nim, papers, pure};
 
-use crate::common::{stdout, stdout_in};
+use crate::common::stdout_in;
 
 fn game(name: &str) -> Game {
     name.parse().unwrap()
