@@ -1,7 +1,7 @@
 //! Which game gets the next round, and which solvers wait for theirs in memory.
 //!
 //! The next game is the one with the best chance of a proof in its next doubling, for the seconds that
-//! the doubling will take. `docs/hunt.md` gives the evidence. None of this affects a row, only its bound.
+//! the doubling will take. `docs/octal-games.md` gives the evidence. None of this affects a row, only its bound.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

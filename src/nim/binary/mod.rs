@@ -1,4 +1,4 @@
-//! Ordinary Nim without passes, from the binary digits of the piles. `docs/nim-variants.md` has the theorems.
+//! Ordinary Nim without passes, from the binary digits of the piles. `docs/nim.md` has the theorems.
 
 mod bouton;
 mod li;

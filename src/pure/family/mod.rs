@@ -1,7 +1,7 @@
 //! Families: sequences with blocks that are repeated n times, decided for all n at once.
 //!
 //! From a threshold on, repeating every block a *cycle* more times changes no position's options, so
-//! the members up to there speak for all. `docs/pure-families.md` has the proof.
+//! the members up to there speak for all. `docs/pure-periods.md` has the proof.
 
 mod discovery;
 mod notation;
