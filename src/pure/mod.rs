@@ -37,6 +37,7 @@ mod counts;
 mod definition;
 mod enumeration;
 mod family;
+mod periods;
 mod question;
 mod relabelling;
 mod sample;
@@ -54,7 +55,8 @@ pub use enumeration::Enumeration;
 #[cfg(feature = "cli")]
 pub(crate) use family::sequence;
 pub use family::{Decision, Family};
-pub use question::{Error, MAX_LENGTH, Question, periods};
+pub use periods::periods;
+pub use question::{Error, MAX_LENGTH, Question};
 #[cfg(feature = "reports")]
 pub(crate) use saved::SavedLength;
 pub use search::{Search, Stopped, Technique};

@@ -1,9 +1,5 @@
 //! What is asked: a length, and perhaps a limit on the values.
 
-use std::sync::atomic::AtomicBool;
-
-use super::{Search, Units};
-
 /// The greatest length that can be searched.
 pub const MAX_LENGTH: usize = 64;
 
@@ -49,30 +45,4 @@ impl Question {
     pub fn value_limit(self) -> Option<u64> {
         self.value_limit
     }
-
-    /// The question cut into independent pieces, which share out its orbits.
-    pub fn units(self) -> Units {
-        Units::new(self, true)
-    }
-
-    /// All the periods, in ascending order, found on the calling thread.
-    pub fn periods(self, search: Search) -> Vec<Vec<u64>> {
-        let never = AtomicBool::new(false);
-        let mut periods = Vec::new();
-        for unit in self.units().iter() {
-            let outcome = search.run(&unit, &never, |orbit| periods.extend_from_slice(orbit));
-            outcome.expect("nothing raises the flag");
-        }
-        periods.sort_unstable();
-        periods
-    }
-}
-
-/// All the pure periods of a length, in ascending order.
-///
-/// # Errors
-///
-/// If the length is 0, or above [`MAX_LENGTH`].
-pub fn periods(length: usize) -> Result<Vec<Vec<u64>>, Error> {
-    Ok(Question::new(length, None)?.periods(Search::default()))
 }

@@ -26,11 +26,9 @@ impl Relabelling {
         iproduct!([2, 3], [4, 5]).map(|(b, c)| Self::from_basis(1, b, c)).collect()
     }
 
-    /// Those that fix every value below 1, 2, 4 or 8. There are 168, 24, 4 and 1 of them.
-    pub fn fixing_below(bound: usize) -> Vec<Self> {
-        let images = |bit: u8| if usize::from(bit) < bound { bit..=bit } else { 1..=7 };
-        let maps =
-            iproduct!(images(1), images(2), images(4)).map(|(a, b, c)| Self::from_basis(a, b, c));
+    /// All 168 of them.
+    pub fn all() -> Vec<Self> {
+        let maps = iproduct!(1..=7, 1..=7, 1..=7).map(|(a, b, c)| Self::from_basis(a, b, c));
         maps.filter(|map| !map.0[1..].contains(&0)).collect()
     }
 

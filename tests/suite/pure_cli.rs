@@ -55,6 +55,22 @@ fn shards_merge_into_the_whole() {
     assert_refused_in(&folder, "merge 0.csv 1.csv 2.csv", "mismatched");
 }
 
+/// Length 20 is the first with a value of 8 or more. The stored periods come from another method,
+/// which searched for each largest value separately.
+#[test]
+fn shards_find_exactly_the_stored_periods_with_large_values() {
+    let folder = tempfile::tempdir().unwrap();
+    for shard in 0..3 {
+        stdout_in(&folder, &format!("pure list --length 20 --shard {shard}/3 --out {shard}.csv"));
+    }
+    let merged = stdout_in(&folder, "merge 0.csv 1.csv 2.csv");
+    let periods = merged.lines().skip(1).map(|row| row.split(',').nth(1).unwrap());
+    let large =
+        periods.filter(|period| period.split(' ').any(|it| it.parse::<u64>().unwrap() >= 8));
+    let stored = include_str!("../released/large-values-20.csv").lines().skip(1);
+    assert_eq!(large.sorted().collect_vec(), stored.sorted().collect_vec());
+}
+
 #[test]
 fn count_and_list_share_a_checkpoint() {
     let folder = tempfile::tempdir().unwrap();

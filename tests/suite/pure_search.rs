@@ -111,13 +111,16 @@ fn units_have_distinct_labels_and_one_order() {
     assert_eq!(labels.len(), units.count());
 }
 
-/// Checkpoints and shards made by other versions rely on these.
+/// Stored checkpoints and shards rely on these.
 #[test]
 fn units_keep_their_meaning() {
     let units = question(18, None).units();
     let label = |index| units.get(index).unwrap().to_string();
     assert_eq!(label(6), "length 18, peak 2-3 at 1, halves 18:0 17:0 2:0 16:0 3:0");
-    assert_eq!(label(units.count() - 1), "length 18, peak 9 at 18, normal form 1:9 17:8");
+    assert_eq!(
+        label(units.count() - 1),
+        "length 18, peak 8+ at 18, large 1:1 17:0 2:0 16:0 3:0 15:0"
+    );
 
     let stop = AtomicBool::new(false);
     let period = vec![2, 2, 2, 2, 3, 3, 2, 2, 2, 2, 1];

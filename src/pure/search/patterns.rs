@@ -5,14 +5,14 @@
 
 use super::tree::Task;
 use super::{Stopped, leader};
-use crate::pure::relabelling::{Relabelling, SMALL, SMALL_VALUES};
+use crate::pure::relabelling::{SMALL, SMALL_VALUES};
 
 /// Takes the domains of a pattern, each of which is all small or all large.
 type Visit<'a> = &'a mut dyn FnMut(&mut Task, &[u64]) -> Result<(), Stopped>;
 
 /// Shows `visit` each pattern that a leader in the unit could have.
 pub(super) fn for_each_pattern(task: &mut Task, visit: Visit) -> Result<(), Stopped> {
-    let mut stack = vec![(task.unit.domains(Relabelling::IDENTITY), task.rivals())];
+    let mut stack = vec![(task.unit.domains(), task.rivals())];
     while let Some((mut domains, mut rivals)) = stack.pop() {
         task.count_node()?;
         if !keep_enough_splits(&mut domains)

@@ -1,16 +1,15 @@
-//! The top of the tree, which decides all about the large values and hands the rest to a [`Walk`].
+//! Decides the large values, once it is known where they stand, and hands the rest to a [`Walk`].
 //!
 //! A value of 8 or more needs nearly every one of its splits. Once all such values are placed, the
 //! cover rules bite from the first small value on, and not only near the leaves.
 
-use super::node::Node;
 use super::propagate::Propagator;
-use super::relaxation::Relaxation;
+use super::relaxation::{Relaxation, Span};
 use super::ring::Ring;
-use super::sets::{Sets, members};
+use super::sets::members;
 use super::tree::{Propose, Task};
 use super::walk::{Start, Walk};
-use super::{Stopped, Technique, leader};
+use super::{Stopped, Technique};
 use crate::base::simd::lanes::Lanes;
 use crate::pure::relabelling::SMALL_VALUES;
 
@@ -31,12 +30,19 @@ enum Step {
 }
 
 impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
-    pub fn new(task: &Task, relaxation: Relaxation) -> Self {
-        let propagator = Propagator::new(task.search, task.unit.length(), relaxation);
-        Self { propagator, walk: Walk::new(task, relaxation) }
+    pub fn new(task: &Task) -> Self {
+        let propagator = Propagator::new(task.search, task.unit.length(), Relaxation::None);
+        Self { propagator, walk: Walk::new(task, Relaxation::None) }
     }
 
-    pub fn run(&mut self, task: &mut Task, start: &Start, propose: Propose) -> Result<(), Stopped> {
+    /// No domain has both small and large values.
+    pub fn run(
+        &mut self,
+        task: &mut Task,
+        domains: &[u64],
+        propose: Propose,
+    ) -> Result<(), Stopped> {
+        let start = &Start::new(domains, Span::ALL, 0);
         L::enter(
             #[inline(always)]
             || self.descend(task, start, propose),
@@ -53,15 +59,8 @@ impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
                 continue;
             }
             ring.write(node.domains);
-            let mut domains = ring.to_array();
-            match leader::narrow(task.unit, &mut node.rivals, &mut domains) {
-                Err(_) => continue,
-                Ok(true) => {
-                    stack.push(Node { domains: Sets::from_slice(&domains), ..node });
-                    continue;
-                }
-                Ok(false) => ring.write(node.options),
-            }
+            let domains = ring.to_array();
+            ring.write(node.options);
             match next_step(task, &domains[..k], &|j| ring.get(j)) {
                 Step::Fail => {}
                 Step::Split { position, values } => {
@@ -82,22 +81,15 @@ impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
     }
 }
 
-/// First where the large values stand, then what they are, and then which splits supply the large options.
-/// No relabelling in use moves any value that this decides.
+/// First what the large values are, and then which splits supply the large options.
 fn next_step(task: &Task, domains: &[u64], options: &dyn Fn(usize) -> u64) -> Step {
     let k = domains.len();
     let order = task.unit.reading_order().iter().copied();
     let undecided = order.filter(|&p| domains[p] > SMALL_VALUES && !domains[p].is_power_of_two());
-    let is_mixed = |p: usize| domains[p] & SMALL_VALUES != 0;
-    let places_first = task.search.uses(Technique::LargeFirst);
-    let urgency =
-        |&p: &usize| if is_mixed(p) == places_first { 0 } else { domains[p].count_ones() };
+    let fewest_first = task.search.uses(Technique::LargeFirst);
+    let urgency = |&p: &usize| if fewest_first { domains[p].count_ones() } else { 0 };
     if let Some(position) = undecided.min_by_key(urgency) {
-        let greatest = 1 << domains[position].ilog2();
-        return Step::Split {
-            position,
-            values: if is_mixed(position) { !SMALL_VALUES } else { greatest },
-        };
+        return Step::Split { position, values: 1 << domains[position].ilog2() };
     }
     // Of the large options that are still needed, the one that the fewest splits can supply.
     let large = || (0..k).filter(|&p| domains[p] > SMALL_VALUES);

@@ -17,10 +17,10 @@ use crate::pure::unit::{Peak, Unit};
 pub(super) enum Relaxation {
     /// Every value demands all smaller values.
     None,
-    /// An odd value above 1 does without its even twin. The group keeps halves.
+    /// An odd value above 1 need not have the value just below it as an option. The group keeps halves.
     LowBit,
-    /// A small value demands only those below `settled`, which the group fixes.
-    Linear { settled: usize },
+    /// A small value above 0 demands only the option 0. The group has every relabelling.
+    Linear,
 }
 
 /// The subspace of small values that the decisions so far pin down, as a bit set.
@@ -51,12 +51,11 @@ impl Relaxation {
     pub fn choose(search: Search, unit: &Unit) -> Self {
         match unit.peak() {
             _ if !search.uses(Technique::Relabelling) => Self::None,
-            peak @ Peak::Large { .. } => Self::Linear { settled: peak.settled() },
-            Peak::Pooled => Self::Linear { settled: 1 },
-            // An even limit parts the largest value from its twin.
+            Peak::Pooled => Self::Linear,
+            // These relabellings swap 2h and 2h + 1, and an even limit allows only one of the top pair.
             Peak::Small { .. } if unit.largest_value().is_multiple_of(2) => Self::None,
             // Every sequence of 2s and 3s would be a near period, which is too many to try. With
-            // a_k = 1, though, each value has its twin as an option, and near periods are pure.
+            // a_k = 1, though, each value v has v xor 1 as an option, and near periods are pure.
             Peak::Small { half: 0 | 1 } if !unit.prefix().contains(&(0, 0)) => Self::None,
             Peak::Small { .. } => Self::LowBit,
         }
@@ -66,7 +65,7 @@ impl Relaxation {
     pub fn demand(self, value: usize) -> usize {
         match self {
             Self::LowBit if value > 1 => value & !1,
-            Self::Linear { settled } if value < SMALL => value.min(settled),
+            Self::Linear if value < SMALL => value.min(1),
             _ => value,
         }
     }
@@ -75,23 +74,16 @@ impl Relaxation {
         match self {
             Self::None => vec![Relabelling::IDENTITY],
             Self::LowBit => Relabelling::keeping_halves(),
-            Self::Linear { settled } => Relabelling::fixing_below(settled),
+            Self::Linear => Relabelling::all(),
         }
     }
 
-    /// The domains to search, and the span that they pin down.
-    pub fn roots(self, unit: &Unit) -> (Vec<Vec<u64>>, Span) {
-        let normal_form = vec![unit.domains(Relabelling::IDENTITY)];
+    /// The values that every relabelling in the group fixes.
+    pub fn fixed(self) -> Span {
         match self {
-            Self::None => {
-                let all = Relabelling::fixing_below(unit.peak().settled());
-                (all.into_iter().map(|map| unit.domains(map)).unique().collect(), Span::ALL)
-            }
-            Self::LowBit => (normal_form, Span(0b11)),
-            Self::Linear { settled } => {
-                let pinned = (0..settled).chain(unit.prefix().map(|(_, value)| value));
-                (normal_form, pinned.fold(Span(1), Span::with))
-            }
+            Self::None => Span::ALL,
+            Self::LowBit => Span(0b11),
+            Self::Linear => Span(1),
         }
     }
 
@@ -102,7 +94,7 @@ impl Relaxation {
         let outside = match self {
             Self::None => u8::MAX,
             Self::LowBit => 0b0101_0101,
-            Self::Linear { .. } => span.0.wrapping_add(1) & !span.0,
+            Self::Linear => span.0.wrapping_add(1) & !span.0,
         };
         u64::from(span.0 | outside)
     }

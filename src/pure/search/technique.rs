@@ -18,7 +18,7 @@ pub enum Technique {
     Multipliers,
     /// Search once for all the sequences that differ by a linear relabelling of the values.
     Relabelling,
-    /// Decide where all the values from 8 upwards stand, before what any of them is.
+    /// Among the values from 8 upwards, decide first the one with the fewest candidates.
     LargeFirst,
     /// Branch on the positions that took part in recent failures.
     Activity,

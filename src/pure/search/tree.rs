@@ -72,18 +72,10 @@ impl<'a> Tree<'a> {
     fn search<L: Lanes, const PLANES: usize>(self) -> Result<(), Stopped> {
         let Self { mut task, propose } = self;
         let (relaxation, rivals) = (Relaxation::choose(task.search, task.unit), task.rivals());
-        let starts = |unit| {
-            let (roots, span) = relaxation.roots(unit);
-            roots.into_iter().map(move |domains| Start::new(&domains, span, rivals))
-        };
         match task.unit.peak() {
             Peak::Small { .. } => {
-                let mut walk = Walk::<L>::new(&task, relaxation);
-                starts(task.unit).try_for_each(|start| walk.run(&mut task, &start, propose))
-            }
-            Peak::Large { .. } => {
-                let mut placement = Placement::<L, PLANES>::new(&task, relaxation);
-                starts(task.unit).try_for_each(|start| placement.run(&mut task, &start, propose))
+                let start = Start::new(&task.unit.domains(), relaxation.fixed(), rivals);
+                Walk::<L>::new(&task, relaxation).run(&mut task, &start, propose)
             }
             Peak::Pooled => pooled::<L, PLANES>(&mut task, relaxation, propose),
         }
@@ -101,7 +93,7 @@ fn pooled<L: Lanes, const PLANES: usize>(
     propose: Propose,
 ) -> Result<(), Stopped> {
     let mut relaxed = Walk::<L>::new(task, relaxation);
-    let mut exact = Placement::<L, PLANES>::new(task, Relaxation::None);
+    let mut exact = Placement::<L, PLANES>::new(task);
     for_each_pattern(task, &mut |task, pattern| {
         let large = pattern.iter().filter(|&&domain| domain > SMALL_VALUES).count();
         let mut roots = Vec::new();
@@ -115,8 +107,6 @@ fn pooled<L: Lanes, const PLANES: usize>(
                 roots.push(values.into_iter().zip(pattern).map(domain).collect());
             })?;
         }
-        roots
-            .iter()
-            .try_for_each(|domains| exact.run(task, &Start::new(domains, Span::ALL, 0), propose))
+        roots.iter().try_for_each(|domains| exact.run(task, domains, propose))
     })
 }

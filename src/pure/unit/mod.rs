@@ -20,7 +20,7 @@ use std::sync::{Arc, OnceLock};
 use itertools::Itertools;
 
 use super::Question;
-use super::relabelling::Relabelling;
+
 use super::symmetry::multipliers;
 use crate::base::cycle::gcd;
 pub(super) use peak::Peak;
@@ -57,17 +57,20 @@ pub struct Unit {
     planted: Vec<(usize, usize)>,
 }
 
-impl Units {
-    pub(super) fn new(question: Question, is_pooled: bool) -> Self {
-        let k = question.length();
+impl Question {
+    /// The problem cut into independent pieces, which share out its orbits.
+    pub fn units(self) -> Units {
+        let k = self.length();
         // No position has more than this many different options.
-        let largest = question.value_limit().unwrap_or(u64::MAX).min(k.div_ceil(2) as u64);
+        let largest = self.value_limit().unwrap_or(u64::MAX).min(k.div_ceil(2) as u64);
         let anchors = (1..=k).filter(|&d| k.is_multiple_of(d));
-        let blocks = Peak::up_to(largest as usize, is_pooled).cartesian_product(anchors);
-        let blocks = blocks.map(|(peak, anchor)| Arc::new(Block::new(question, peak, anchor)));
-        Self { blocks: blocks.collect() }
+        let blocks = Peak::up_to(largest as usize).cartesian_product(anchors);
+        let blocks = blocks.map(|(peak, anchor)| Arc::new(Block::new(self, peak, anchor)));
+        Units { blocks: blocks.collect() }
     }
+}
 
+impl Units {
     /// How many units there are: always at least one.
     pub fn count(&self) -> usize {
         self.blocks.iter().map(|block| block.size).sum()
@@ -162,16 +165,15 @@ impl Unit {
         limit.min(most as u64) as usize
     }
 
-    /// The positions of the prefix, modulo the length, with their halves or values.
+    /// The positions of the prefix, modulo the length, with their symbols.
     pub(super) fn prefix(&self) -> impl Iterator<Item = (usize, usize)> {
         let symbols =
             self.prefix.get_or_init(|| prefix::nth(self.peak(), self.block.depth, self.index));
         self.reading_order()[1..].iter().copied().zip(symbols.iter().copied())
     }
 
-    /// The values that a leader may have at each position modulo the length, as bit sets, if its
-    /// prefix is the given relabelling of a normal form.
-    pub(super) fn domains(&self, relabelling: Relabelling) -> Vec<u64> {
+    /// The values that a leader may have at each position modulo the length, as bit sets.
+    pub(super) fn domains(&self) -> Vec<u64> {
         let set = |values: RangeInclusive<usize>| (2 << values.end()) - (1 << values.start());
         let (k, anchor, top) = (self.length(), self.block.anchor, set(self.peak().values()));
         let allowed = set(0..=self.largest_value());
@@ -182,7 +184,6 @@ impl Unit {
             domains[p] &= match self.peak() {
                 Peak::Small { .. } => 0b11 << (2 * symbol),
                 Peak::Pooled => [!top, top][symbol],
-                Peak::Large { .. } => 1 << relabelling.apply(symbol),
             };
         }
         #[cfg(test)]
@@ -193,7 +194,7 @@ impl Unit {
     /// False if no period of this unit ends in this value. The multipliers keep the last value.
     pub(super) fn may_end_in(&self, value: u64) -> bool {
         value <= self.largest_value() as u64 && {
-            let last = self.domains(Relabelling::IDENTITY)[0];
+            let last = self.domains()[0];
             self.peak().grade(value as usize).any(|alike| last >> alike & 1 == 1)
         }
     }
@@ -222,7 +223,6 @@ impl fmt::Display for Unit {
         match self.peak() {
             _ if self.block.depth == 0 => {}
             Peak::Small { .. } => write!(f, ", halves")?,
-            Peak::Large { .. } => write!(f, ", normal form")?,
             Peak::Pooled => write!(f, ", large")?,
         }
         self.prefix().try_for_each(|(p, symbol)| write!(f, " {}:{symbol}", (p + k - 1) % k + 1))

@@ -35,10 +35,10 @@ fn known() -> impl Iterator<Item = Vec<u64>> {
 }
 
 /// The owner of a period, with a prefix of the given depth or else of the usual one.
-fn owner(period: &[u64], depth: Option<usize>, is_pooled: bool) -> Unit {
+fn owner(period: &[u64], depth: Option<usize>) -> Unit {
     let k = period.len();
     let largest = *period.iter().max().unwrap() as usize;
-    let peak = Peak::up_to(largest, is_pooled).last().unwrap();
+    let peak = Peak::up_to(largest).last().unwrap();
     let at_peak = (1..=k).filter(|j| peak.values().contains(&(period[j - 1] as usize)));
     let anchor = at_peak.map(|j| gcd(j, k)).min().unwrap();
     let block = Block::new(Question::new(k, None).unwrap(), peak, anchor);
@@ -49,14 +49,9 @@ fn owner(period: &[u64], depth: Option<usize>, is_pooled: bool) -> Unit {
     let grades = |values: &[usize]| values.iter().map(|&v| *peak.grade(v).start()).collect_vec();
     let leader = orbit(period).iter().map(read).max_by_key(|v| (grades(v), v.clone())).unwrap();
     let values = &leader[1..=depth.unwrap_or(block.depth)];
-    let prefix = if largest < SMALL {
-        values.iter().map(|value| value / 2).collect()
-    } else if is_pooled {
-        values.iter().map(|&value| usize::from(value >= SMALL)).collect()
-    } else {
-        let relabel = |map: Relabelling| values.iter().map(|&value| map.apply(value)).collect_vec();
-        Relabelling::fixing_below(peak.settled()).into_iter().map(relabel).min().unwrap()
-    };
+    let symbol =
+        |&value: &usize| if peak.is_large() { usize::from(value >= SMALL) } else { value / 2 };
+    let prefix = values.iter().map(symbol).collect_vec();
     // A pooled prefix says too little to make the search short.
     let planted = block.reading_order[1..].iter().copied().zip(values.iter().copied());
     let planted = planted.filter(|_| peak == Peak::Pooled && depth.is_some()).collect();
@@ -72,15 +67,13 @@ fn times_found(search: Search, unit: &Unit, period: &Vec<u64>) -> usize {
 
 #[test]
 fn no_rule_cuts_a_known_period() {
-    for (period, is_pooled) in known().cartesian_product([false, true]) {
-        if is_pooled && period.iter().all(|&value| value < SMALL as u64) {
-            continue;
-        }
+    for period in known() {
+        let is_pooled = period.iter().any(|&value| value >= SMALL as u64);
         let (k, free) = (period.len(), if is_pooled { 9 } else { 13 });
-        let unit = owner(&period, Some(k - free), is_pooled);
+        let unit = owner(&period, Some(k - free));
         assert_eq!(times_found(Search::default(), &unit, &period), 1, "{unit}");
 
-        let unit = owner(&period, Some(k - free + 4), is_pooled);
+        let unit = owner(&period, Some(k - free + 4));
         // Without exclusion, even a prefix of halves leaves 2^k sequences.
         for &technique in Technique::ALL.iter().filter(|&&t| t != Technique::Exclusion) {
             let search = Search::default().without(technique);
@@ -91,28 +84,12 @@ fn no_rule_cuts_a_known_period() {
 
 #[test]
 fn a_known_period_has_exactly_one_numbered_unit() {
-    let short = known().filter(|period| period.len() < 24);
-    for (period, is_pooled) in short.cartesian_product([false, true]) {
-        let owner = owner(&period, None, is_pooled);
+    for period in known().filter(|period| period.len() < 24) {
+        let owner = owner(&period, None);
         let Block { peak, depth, size, .. } = *owner.block;
         let same =
             (0..size).filter(|&index| Some(&prefix::nth(peak, depth, index)) == owner.prefix.get());
         assert_eq!(same.count(), 1, "{owner}");
         assert_eq!(times_found(Search::default(), &owner, &period), 1, "{owner}");
     }
-}
-
-#[test]
-fn pooled_units_hold_the_periods_of_the_large_peaks() {
-    let large = |is_pooled| {
-        let units = Units::new(Question::new(20, None).unwrap(), is_pooled);
-        let mut periods = Vec::new();
-        for unit in units.iter().filter(|unit| unit.largest_value() >= SMALL) {
-            let keep = |orbit: &[Vec<u64>]| periods.extend_from_slice(orbit);
-            Search::default().run(&unit, &AtomicBool::new(false), keep).unwrap();
-        }
-        periods.into_iter().sorted().collect_vec()
-    };
-    let (apart, pooled) = rayon::join(|| large(false), || large(true));
-    assert!(apart == pooled && !pooled.is_empty());
 }
