@@ -8,9 +8,9 @@
 //!
 //! A true claim passes all three, so failing any one refutes it.
 
+use super::claim::Verdict;
 use super::game::Game;
 use super::held::HORIZON;
-use super::inquiry::Verdict;
 use super::saved::{Reader, Writer};
 use super::values::Values;
 

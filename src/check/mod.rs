@@ -20,13 +20,14 @@
 
 #![forbid(unsafe_code)]
 
+pub(crate) mod claim;
+pub(crate) mod claim_check;
 mod classes;
 mod crc;
 mod cycle;
 pub(crate) mod game;
 pub(crate) mod heap;
 mod held;
-pub(crate) mod inquiry;
 mod marks;
 mod period;
 pub(crate) mod pure;

@@ -1,7 +1,8 @@
 //! Tests of periods and of verdicts.
 
+use super::claim::{Claim, Verdict};
+use super::claim_check::Inquiry;
 use super::crc;
-use super::inquiry::{Claim, Inquiry, Verdict};
 use super::period::least_period;
 use super::test_values::{AMPLE, by_definition, computed, game, spellings};
 

@@ -142,6 +142,23 @@ impl Alliance {
     }
 }
 
+impl Play {
+    /// Li's matrix for normal play, and the standard one for misère play.
+    pub fn alliance(self, players: u64) -> Result<Alliance, Error> {
+        match self {
+            Self::Normal => Alliance::li(players),
+            Self::Misere => Alliance::standard(players),
+            Self::Neither => Err(Error::NoAlliance),
+        }
+    }
+
+    /// Refuses an alliance whose play is another.
+    pub fn check(self, alliance: &Alliance) -> Result<(), Error> {
+        let found = alliance.play();
+        if found == self { Ok(()) } else { Err(Error::OtherPlay { wanted: self, found }) }
+    }
+}
+
 /// The inverse of a permutation of `0..size`, or why `row` is not one.
 fn inverse(row: &[u64], size: usize) -> Result<Vec<u64>, String> {
     if row.len() != size {

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::algebra::BUDGET;
-use super::solver::{self, Scope, Solver};
+use super::prepare::{Scope, prepare};
+use super::solver::Solver;
 use super::{Error, Move, Position, Rules, memory};
 
 /// The bytes for a pile in the copies of a position and on a board, and for its best move.
@@ -22,7 +23,7 @@ impl Analysis {
         memory::require(position.piles.len(), PILE_BYTES)?;
         // The position may have been made under other rules.
         let position = rules.position(position.piles.clone(), position.passes, position.mover)?;
-        let solver = solver::prepare(rules, Scope::From(&position.piles), position.passes, BUDGET)?;
+        let solver = prepare(rules, Scope::From(&position.piles), position.passes, BUDGET)?;
         Ok(Self { rules: rules.clone(), position, solver })
     }
 

@@ -33,6 +33,7 @@ mod lattice;
 pub(crate) mod memory;
 mod play;
 mod positions;
+mod prepare;
 mod row;
 mod rules;
 #[cfg(feature = "reports")]

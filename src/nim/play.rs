@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Alliance, Error};
+use crate::Error;
 
 /// What the players are trying to do. It prints as `normal`, `misere` or `neither`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,23 +17,6 @@ pub enum Play {
     Neither,
 }
 
-impl Play {
-    /// Li's matrix for normal play, and the standard one for misère play.
-    pub fn alliance(self, players: u64) -> Result<Alliance, Error> {
-        match self {
-            Self::Normal => Alliance::li(players),
-            Self::Misere => Alliance::standard(players),
-            Self::Neither => Err(Error::NoAlliance),
-        }
-    }
-
-    /// Refuses an alliance whose play is another.
-    pub fn check(self, alliance: &Alliance) -> Result<(), Error> {
-        let found = alliance.play();
-        if found == self { Ok(()) } else { Err(Error::OtherPlay { wanted: self, found }) }
-    }
-}
-
 impl fmt::Display for Play {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
@@ -45,14 +28,14 @@ impl fmt::Display for Play {
 }
 
 impl FromStr for Play {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, Error> {
         match name.to_lowercase().as_str() {
             "normal" => Ok(Self::Normal),
             "misere" | "misère" => Ok(Self::Misere),
             "neither" => Ok(Self::Neither),
-            _ => Err(format!("`{name}` is not a play: give normal or misere")),
+            _ => Err(Error::Invalid(format!("`{name}` is not a play: give normal or misere"))),
         }
     }
 }

@@ -37,12 +37,13 @@ impl fmt::Display for Game {
 }
 
 impl FromStr for Game {
-    type Err = String;
+    type Err = crate::Error;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> crate::Result<Self> {
         let mut games = [Self::Small, Self::Last, Self::Nim].into_iter();
         let game = games.find(|game| game.to_string().eq_ignore_ascii_case(name));
-        game.ok_or_else(|| format!("`{name}` is not a game: the games are small, last and nim"))
+        let unknown = || format!("`{name}` is not a game: the games are small, last and nim");
+        game.ok_or_else(|| crate::Error::Invalid(unknown()))
     }
 }
 

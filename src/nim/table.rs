@@ -9,7 +9,8 @@ use itertools::{Itertools, iproduct};
 use super::algebra::BUDGET;
 use super::error::{Error, within};
 use super::positions::Positions;
-use super::solver::{self, Scope, Solver};
+use super::prepare::{Scope, prepare};
+use super::solver::Solver;
 use super::{Game, Grid, Rules};
 use crate::Control;
 use crate::batch::{Batch, Context, Job};
@@ -172,9 +173,8 @@ impl Table {
         let last = |spans: &[RangeInclusive<u64>]| spans.last().map_or(0, |span| *span.end());
         let scope = Scope::Within { max_piles: last(&extent.piles), max_pile: extent.max_pile };
         let share = BUDGET / rules.len() as u64;
-        let solve = |rules| {
-            solver::prepare(&rules, scope, last(&extent.passes), share).map(|it| (rules, it))
-        };
+        let solve =
+            |rules| prepare(&rules, scope, last(&extent.passes), share).map(|it| (rules, it));
         let games = rules.into_iter().map(solve).try_collect()?;
         Ok(Self { extent, rows, first_player, games })
     }

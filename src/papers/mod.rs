@@ -33,8 +33,22 @@ use crate::reports::{Change, Format, Report};
 use crate::table::{self, Output, Style, View, Word};
 use crate::{Control, Error, Result};
 pub use claim::{Claim, Verdict};
-pub(crate) use topic::TOPICS;
+
 use topic::{Topic, Yield, table};
+
+/// In the order of the papers.
+pub(crate) static TOPICS: [&Topic; 10] = [
+    &splitting::SHE_LOVES_ME,
+    &couples::START,
+    &couples::LONG,
+    &splitting::UNSPLITTABLE,
+    &grundy::START,
+    &grundy::LONG,
+    &octal::LIST,
+    &octal::SOLVED_SINCE,
+    &pure::PERIODS,
+    &nim::THEOREMS,
+];
 
 /// The name of the table that holds the claims.
 const CLAIMS: &str = "claims";

@@ -1,6 +1,6 @@
 //! One computation, and the names of all that comes from it.
 
-use super::{Claim, couples, grundy, nim, octal, pure, splitting};
+use super::Claim;
 use crate::Result;
 use crate::batch::Context;
 use crate::reports::Report;
@@ -17,20 +17,6 @@ pub(crate) struct Topic {
     pub(crate) figures: &'static [&'static str],
     pub(super) compute: fn(&Context) -> Result<Yield>,
 }
-
-/// In the order of the papers.
-pub(crate) static TOPICS: [&Topic; 10] = [
-    &splitting::SHE_LOVES_ME,
-    &couples::START,
-    &couples::LONG,
-    &splitting::UNSPLITTABLE,
-    &grundy::START,
-    &grundy::LONG,
-    &octal::LIST,
-    &octal::SOLVED_SINCE,
-    &pure::PERIODS,
-    &nim::THEOREMS,
-];
 
 /// What a topic computed, in the order in which it names them.
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::format::escape;
+use super::format::{WIDEST_COLUMN, escape};
 use super::latex::Frame;
 use super::style::Heading;
 use super::{ColumnType, Format};
@@ -11,8 +11,6 @@ use super::{ColumnType, Format};
 const NARROWEST_COLUMN: usize = 3;
 /// Columns are as wide as the first rows need. Later rows stream, and may stick out.
 const ROWS_MEASURED: usize = 2000;
-/// One long cell does not widen its whole column beyond this.
-pub(super) const WIDEST_COLUMN: usize = 72;
 
 /// Lays rows out in aligned columns.
 pub(super) struct Aligner {

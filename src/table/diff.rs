@@ -6,43 +6,8 @@ use itertools::Itertools;
 
 use super::index::Index;
 use super::rows::too_large;
-use super::{Kind, Row, Rows, Schema, Table};
+use super::{Change, Kind, Row, Rows, Schema, Table};
 use crate::{Error, Result};
-
-/// What a difference means, the most important first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Change {
-    /// Only the new report has this row, and it shows a conjecture failing.
-    Counterexample,
-    /// The two rows cannot both be true.
-    Contradiction,
-    /// The new row knows more than the old.
-    Progress,
-    /// The new row knows less than the old.
-    Regress,
-    /// The rows differ, and lack the columns that would say whether both can be true.
-    Unexplained,
-    /// Only the old report has this row.
-    OnlyOld,
-    /// Only the new report has this row.
-    OnlyNew,
-}
-
-impl Change {
-    /// What `diff` calls it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Counterexample => "counterexample",
-            Self::Contradiction => "contradiction",
-            Self::Progress => "progress",
-            Self::Regress => "regress",
-            Self::Unexplained => "unexplained",
-            Self::OnlyOld => "only-old",
-            Self::OnlyNew => "only-new",
-        }
-    }
-}
 
 /// One way in which two reports differ. It displays as its key and its cells.
 #[non_exhaustive]
@@ -118,19 +83,6 @@ impl fmt::Debug for Difference<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}: {self}", self.change.name())
     }
-}
-
-/// The facts that both rows state, and on which they disagree.
-pub(crate) fn contradictions<K: Kind>(
-    old: Row<K>,
-    new: Row<K>,
-) -> impl Iterator<Item = (Change, usize)> {
-    let disagree = move |&column: &usize| {
-        let cells = old.known(column).zip(new.known(column));
-        cells.is_some_and(|(a, b)| a != b && !(K::COLUMNS[column].agree)(a, b))
-    };
-    let facts = (0..K::COLUMNS.len()).filter(|&column| K::COLUMNS[column].is_fact);
-    facts.filter(disagree).map(|column| (Change::Contradiction, column))
 }
 
 /// A kind's rules, for the one copy of the comparison that serves all kinds.

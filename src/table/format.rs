@@ -20,6 +20,8 @@ pub enum Format {
     Jsonl,
 }
 
+/// One long cell does not widen its whole column beyond this.
+pub(super) const WIDEST_COLUMN: usize = 72;
 /// The most characters of a message that quotes a file.
 const LONGEST_MESSAGE: usize = 400;
 

@@ -6,7 +6,7 @@ use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::rows::too_large;
-use super::{Row, Rows};
+use super::{Row, Rows, Table};
 use crate::{Error, Result};
 
 /// Finds a table's rows by some of their key columns.
@@ -63,5 +63,13 @@ impl<'a> Index<'a> {
     pub(super) fn find(&self, row: Row) -> Option<Row<'a>> {
         let found = self.rows.find(self.hash(row), |&own| self.matches(row, own));
         found.map(|&own| self.table.row(own))
+    }
+}
+
+impl Table {
+    /// Refuses a table in which two rows have the same key.
+    pub(crate) fn require_unique_keys(&self) -> Result<()> {
+        Index::new(self.untyped(), self.schema.keys().filter(|&key| self.has(key)).collect())
+            .map(drop)
     }
 }

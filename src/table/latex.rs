@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, izip};
 
-use super::aligner::WIDEST_COLUMN;
+use super::format::WIDEST_COLUMN;
 
 /// A table with more rows, or with a column that wraps, may run over several pages.
 const PAGE_ROWS: usize = 45;

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Column;
 use super::read::Text;
+use super::{Column, Table};
 use crate::base::control::Shard;
 use crate::batch::{FORMAT, Question, migrate};
 use crate::{Error, Result};
@@ -97,6 +98,34 @@ impl Manifest {
         match manifest.shard.checked() {
             Ok(_) => Ok(manifest),
             Err(_) => Err(refuse(&format!("there is no shard {}", manifest.shard))),
+        }
+    }
+}
+
+impl Table {
+    /// The checksum of its cells and of which columns it has, by which a checkpoint of `verify` knows
+    /// its report. An absent column `play` is not counted, since stored checksums leave it out.
+    pub(crate) fn checksum(&self) -> u32 {
+        let is_counted =
+            |&column: &usize| self.has(column) || self.schema.columns[column].name != "play";
+        let columns = self.schema.select(0..self.present.len()).filter(is_counted).collect_vec();
+        let mut contents = Contents::default();
+        contents.add(columns.iter().map(|&column| if self.has(column) { "+" } else { "" }));
+        self.untyped()
+            .iter()
+            .for_each(|row| contents.add(columns.iter().map(|&column| row.cell(column))));
+        contents.checksum
+    }
+
+    /// Refuses one shard of a job, which says nothing about the whole.
+    pub(crate) fn require_whole(&self) -> Result<()> {
+        match self.other_headers.iter().any(|header| header.eq_ignore_ascii_case(SHARD_COLUMN.name))
+        {
+            true => Err(Error::Invalid(format!(
+                "{} is one shard of a job, not a whole result: join the shards with `merge`",
+                self.name
+            ))),
+            false => Ok(()),
         }
     }
 }

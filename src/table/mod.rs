@@ -4,6 +4,7 @@
 
 mod aligner;
 mod cell;
+mod change;
 mod diff;
 mod format;
 mod index;
@@ -14,20 +15,23 @@ mod merge;
 mod output;
 pub(crate) mod read;
 mod rows;
+mod schema;
 mod style;
 mod writer;
 
 pub use cell::ColumnType;
 pub(crate) use cell::{Cell, Word, spaced};
-pub use diff::{Change, Comparison, Difference};
-pub(crate) use diff::{compare, contradictions};
+pub use change::Change;
+pub(crate) use diff::compare;
+pub use diff::{Comparison, Difference};
 pub use format::Format;
 pub(crate) use format::{abridged, printable};
-pub(crate) use kind::{Column, Field, Kind, Layout, Listed, Schema, kind};
+pub(crate) use kind::{Kind, Listed, contradictions, kind};
 pub(crate) use manifest::Manifest;
 pub(crate) use merge::merge;
 pub(crate) use output::Output;
 pub(crate) use rows::{Row, Rows, Table};
+pub(crate) use schema::{Column, Field, Layout, Schema};
 pub(crate) use style::{Style, View};
 pub(crate) use writer::write;
 #[cfg(feature = "cli")]

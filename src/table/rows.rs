@@ -6,9 +6,8 @@ use std::marker::PhantomData;
 use itertools::Itertools;
 
 use super::cell::UNKNOWN;
-use super::index::Index;
-use super::manifest::{Contents, SHARD_COLUMN};
-use super::{Cell, ColumnType, Field, Kind, Schema, abridged};
+
+use super::{Cell, ColumnType, Field, Layout, Schema, abridged};
 use crate::{Error, Result};
 
 pub(crate) struct Table {
@@ -61,7 +60,7 @@ impl Table {
         }
     }
 
-    pub(crate) fn of<K: Kind>(
+    pub(crate) fn of<K: Layout>(
         name: &str,
         form: &'static Schema,
         rows: impl IntoIterator<Item = K>,
@@ -101,26 +100,12 @@ impl Table {
         &self.other_headers
     }
 
-    /// Of its cells, and of which columns it has. The checkpoints of `verify` are known by it, so it must not
-    /// change for a report of `nim value` that was stored without its last column, `play`.
-    pub(crate) fn checksum(&self) -> u32 {
-        let is_counted =
-            |&column: &usize| self.has(column) || self.schema.columns[column].name != "play";
-        let columns = self.schema.select(0..self.present.len()).filter(is_counted).collect_vec();
-        let mut contents = Contents::default();
-        contents.add(columns.iter().map(|&column| if self.has(column) { "+" } else { "" }));
-        self.untyped()
-            .iter()
-            .for_each(|row| contents.add(columns.iter().map(|&column| row.cell(column))));
-        contents.checksum
-    }
-
     /// Refuses a table that lacks a column of its form.
     pub(crate) fn require_all_columns(&self) -> Result<()> {
         self.require(self.schema.select(0..self.present.len()))
     }
 
-    pub(crate) fn is_of<K: Kind>(&self) -> bool {
+    pub(crate) fn is_of<K: Layout>(&self) -> bool {
         self.schema.kind == K::NAME
     }
 
@@ -135,7 +120,7 @@ impl Table {
     }
 
     /// The caller knows that the table is of this kind.
-    pub(crate) fn typed<K: Kind>(&self) -> Rows<'_, K> {
+    pub(crate) fn typed<K: Layout>(&self) -> Rows<'_, K> {
         assert!(self.is_of::<K>());
         Rows { table: self, kind: PhantomData }
     }
@@ -146,24 +131,6 @@ impl Table {
             None => Ok(()),
             Some(column) => Err(no_column(&self.name, self.schema.columns[column].name)),
         }
-    }
-
-    /// Refuses one shard of a job, which says nothing about the whole.
-    pub(crate) fn require_whole(&self) -> Result<()> {
-        match self.other_headers.iter().any(|header| header.eq_ignore_ascii_case(SHARD_COLUMN.name))
-        {
-            true => Err(Error::Invalid(format!(
-                "{} is one shard of a job, not a whole result: join the shards with `merge`",
-                self.name
-            ))),
-            false => Ok(()),
-        }
-    }
-
-    /// Refuses a table in which two rows have the same key.
-    pub(crate) fn require_unique_keys(&self) -> Result<()> {
-        Index::new(self.untyped(), self.schema.keys().filter(|&key| self.has(key)).collect())
-            .map(drop)
     }
 
     /// A warning about the first cell that may not be what was meant, and how many more there are.
@@ -242,7 +209,7 @@ impl<'a, K> Rows<'a, K> {
     }
 }
 
-impl<'a, K: Kind> Rows<'a, K> {
+impl<'a, K: Layout> Rows<'a, K> {
     pub(crate) fn has<T>(self, field: Field<K, T>) -> bool {
         self.table.has(field.index)
     }
@@ -313,7 +280,7 @@ impl<'a> Row<'a> {
     }
 }
 
-impl<'a, K: Kind> Row<'a, K> {
+impl<'a, K: Layout> Row<'a, K> {
     /// What the row says in this column, if it says anything.
     pub(crate) fn get<T: Cell>(self, field: Field<K, T>) -> Option<T> {
         T::parse(self.text(field)?).ok()

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::check::claim::Claim;
 use crate::check::game::Game;
-use crate::check::inquiry::Claim;
 
 /// How many heaps there are of some sort, and the first and the last of them.
 pub(crate) type Heaps = (u64, Option<u64>, Option<u64>);

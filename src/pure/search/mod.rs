@@ -5,6 +5,7 @@
 
 mod activity;
 mod branch;
+mod context;
 mod cover;
 mod exclusion;
 mod hall;

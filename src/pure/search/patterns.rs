@@ -3,7 +3,7 @@
 //! A large value needs the eight small ones as options, and a split with one large end supplies none of
 //! them. So only a few of its splits may be such, which leaves few patterns.
 
-use super::tree::Task;
+use super::context::Task;
 use super::{Stopped, leader};
 use crate::pure::relabelling::{SMALL, SMALL_VALUES};
 

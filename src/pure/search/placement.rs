@@ -3,11 +3,11 @@
 //! A value of 8 or more needs nearly every one of its splits. Once all such values are placed, the
 //! cover rules bite from the first small value on, and not only near the leaves.
 
+use super::context::{Propose, Task};
 use super::propagate::Propagator;
 use super::relaxation::{Relaxation, Span};
 use super::ring::Ring;
 use super::sets::members;
-use super::tree::{Propose, Task};
 use super::walk::{Start, Walk};
 use super::{Stopped, Technique};
 use crate::base::simd::lanes::Lanes;

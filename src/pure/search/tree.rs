@@ -1,45 +1,18 @@
 //! The search of one unit: which walks it needs, and how wide their vectors are.
 
+use super::context::{Propose, Task};
 use super::patterns::for_each_pattern;
 use super::placement::Placement;
 use super::relaxation::{Relaxation, Span};
 use super::walk::{Start, Walk};
-use super::{Search, Stopped, Technique, leader};
+use super::{Search, Stopped};
 use crate::base::simd::lanes::{Lanes, Routine};
 use crate::pure::Unit;
 use crate::pure::relabelling::{SMALL, SMALL_VALUES};
 use crate::pure::unit::Peak;
 
-/// The caller is asked whether to go on after so many nodes.
-const NODES_PER_POLL: u32 = 256;
-
 /// Pooling pays in a pattern with at most one large value for so many positions.
 const POSITIONS_PER_POOLED: usize = 4;
-
-/// What all the walks of a unit share.
-pub(super) struct Task<'a> {
-    pub search: Search,
-    pub unit: &'a Unit,
-    goes_on: &'a mut dyn FnMut() -> bool,
-    nodes: u32,
-}
-
-impl Task<'_> {
-    #[inline(always)]
-    pub fn count_node(&mut self) -> Result<(), Stopped> {
-        let is_due = self.nodes.is_multiple_of(NODES_PER_POLL);
-        self.nodes = self.nodes.wrapping_add(1);
-        if is_due && !(self.goes_on)() { Err(Stopped) } else { Ok(()) }
-    }
-
-    /// The multipliers that may map a sequence to a greater one, before anything is known.
-    pub fn rivals(&self) -> u64 {
-        if self.search.uses(Technique::Multipliers) { leader::all_rivals(self.unit) } else { 0 }
-    }
-}
-
-/// Receives the values of each sequence that no rule refutes, from position 0.
-pub(super) type Propose<'a> = &'a mut dyn FnMut(Vec<u64>);
 
 pub(super) struct Tree<'a> {
     task: Task<'a>,
@@ -66,7 +39,7 @@ impl<'a> Tree<'a> {
         goes_on: &'a mut dyn FnMut() -> bool,
         propose: Propose<'a>,
     ) -> Self {
-        Self { task: Task { search, unit, goes_on, nodes: 0 }, propose }
+        Self { task: Task::new(search, unit, goes_on), propose }
     }
 
     fn search<L: Lanes, const PLANES: usize>(self) -> Result<(), Stopped> {

@@ -4,12 +4,12 @@
 //! has an empty domain, and wants all eight small values.
 
 use super::activity::Activity;
+use super::context::{Propose, Task};
 use super::node::Node;
 use super::propagate::Propagator;
 use super::relaxation::{self, Relaxation, Span};
 use super::ring::Ring;
 use super::sets::{Sets, members};
-use super::tree::{Propose, Task};
 use super::{Stopped, Technique, leader};
 use crate::base::simd::lanes::{Lanes, MAX_LANES};
 use crate::pure::relabelling::{Relabelling, SMALL_VALUES};

@@ -5,8 +5,8 @@ use itertools::Itertools;
 
 use super::Census;
 use crate::Result;
+use crate::check::claim::{Claim, Verdict};
 use crate::check::game::Game;
-use crate::check::inquiry::{Claim, Verdict};
 use crate::reports::code::Class;
 use crate::rules::Status;
 use crate::table::{Row, Word};

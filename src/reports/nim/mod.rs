@@ -14,7 +14,7 @@ const USUAL_RULES: &[(&str, &str)] =
 
 impl table::Cell for Play {
     fn parse(text: &str) -> Result<Self, String> {
-        text.parse()
+        text.parse().map_err(|cause: crate::Error| cause.to_string())
     }
 
     fn spell(&self, text: &mut String) {

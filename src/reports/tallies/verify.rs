@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::{Histogram, Stats};
 use crate::Result;
+use crate::check::claim::Claim;
 use crate::check::game::Game;
-use crate::check::inquiry::Claim;
 use crate::table::{Field, Kind, Row, Rows};
 use crate::verify::{
     CheckedGame, RowCheck, Task, ValueCounts, Verifier, account_for_values, game_of,

@@ -138,7 +138,8 @@ impl Names {
                 play.alliance(self.players).map_err(|cause| cause.to_string())?
             }
         };
-        Ok(Rules::new(self.game.as_deref().map_or(Ok(Game::Small), str::parse)?, alliance))
+        let game = self.game.as_deref().map_or(Ok(Game::Small), str::parse);
+        Ok(Rules::new(game.map_err(|cause| cause.to_string())?, alliance))
     }
 }
 

@@ -1,0 +1,35 @@
+//! What the parts of the search of one unit share.
+
+use super::{Search, Stopped, Technique, leader};
+use crate::pure::Unit;
+
+/// The caller is asked whether to go on after so many nodes.
+const NODES_PER_POLL: u32 = 256;
+
+pub(super) struct Task<'a> {
+    pub search: Search,
+    pub unit: &'a Unit,
+    goes_on: &'a mut dyn FnMut() -> bool,
+    nodes: u32,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(search: Search, unit: &'a Unit, goes_on: &'a mut dyn FnMut() -> bool) -> Self {
+        Self { search, unit, goes_on, nodes: 0 }
+    }
+
+    #[inline(always)]
+    pub fn count_node(&mut self) -> Result<(), Stopped> {
+        let is_due = self.nodes.is_multiple_of(NODES_PER_POLL);
+        self.nodes = self.nodes.wrapping_add(1);
+        if is_due && !(self.goes_on)() { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// The multipliers that may map a sequence to a greater one, before anything is known.
+    pub fn rivals(&self) -> u64 {
+        if self.search.uses(Technique::Multipliers) { leader::all_rivals(self.unit) } else { 0 }
+    }
+}
+
+/// Receives the values of each sequence that no rule refutes, from position 0.
+pub(super) type Propose<'a> = &'a mut dyn FnMut(Vec<u64>);
