@@ -1,8 +1,8 @@
 //! Files that are replaced whole or not at all.
 //!
-//! The bytes go into a *draft*, which takes the file's name once it is on the disk. On Linux a draft
+//! The bytes go into a temporary file, which takes the file's name once it is on the disk. On Linux it
 //! usually has no name until then. Elsewhere it is a hidden file `.NAME.XXXXXX`, which a killed
-//! process leaves behind, and so each draft is locked while its writer lives.
+//! process leaves behind, and so each temporary file is locked while its writer lives.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, Write};
@@ -12,7 +12,7 @@ use atomic_write_file::AtomicWriteFile;
 
 use crate::{Error, Result};
 
-/// The number of random letters and digits that end the name of a draft.
+/// The number of random letters and digits that end the name of a temporary file.
 const RANDOM_ENDING: usize = 6;
 
 /// Dropping it without [`AtomicFile::commit`] leaves the old file as it was.
@@ -31,18 +31,19 @@ impl AtomicFile {
     }
 
     pub(crate) fn commit(self) -> io::Result<()> {
-        // The slow part comes first, while the draft may still have no name.
+        // The slow part comes first, while the file may still have no name.
         self.0.sync_all()?;
         self.0.commit()
     }
 }
 
 pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = |mut draft: AtomicFile| draft.file().write_all(bytes).and_then(|()| draft.commit());
+    let write =
+        |mut atomic: AtomicFile| atomic.file().write_all(bytes).and_then(|()| atomic.commit());
     AtomicFile::open(path).and_then(write).map_err(Error::file("write", path))
 }
 
-/// A file that is named as drafts are, and that no living writer holds.
+/// A file that is named like a temporary file, and that no running process has locked.
 pub(crate) struct Abandoned<'a> {
     /// The name that it would have taken.
     pub(crate) name: &'a str,
@@ -53,7 +54,7 @@ pub(crate) struct Abandoned<'a> {
     pub(crate) is_certain: bool,
 }
 
-/// Removes the abandoned drafts of a folder that the caller knows to be its own. It is only
+/// Removes those abandoned files of a folder that the caller knows to be its own. It is only
 /// tidying, so what cannot be removed stays.
 pub(crate) fn remove_abandoned(folder: &Path, is_ours: impl Fn(Abandoned, &File) -> bool) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
@@ -62,7 +63,7 @@ pub(crate) fn remove_abandoned(folder: &Path, is_ours: impl Fn(Abandoned, &File)
         let Some((name, ending)) = parts else { continue };
         if ending.len() == RANDOM_ENDING
             && ending.bytes().all(|byte| byte.is_ascii_alphanumeric())
-            && entry.file_type().is_ok_and(|sort| sort.is_file())
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
             && let Ok(file) = File::options().write(true).open(entry.path())
             && let lock @ (Ok(()) | Err(TryLockError::Error(_))) = file.try_lock()
             && is_ours(Abandoned { name, ending, is_certain: lock.is_ok() }, &file)

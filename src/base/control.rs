@@ -1,4 +1,4 @@
-//! A caller's say in long work: progress, cancellation, threads, memory and checkpoints.
+//! How a caller controls long work: progress, cancellation, threads, memory and checkpoints.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -45,7 +45,7 @@ pub struct Control {
     pub(crate) cancel: Arc<AtomicBool>,
     pub(crate) checkpoint: Option<PathBuf>,
     pub(crate) checkpoint_every: Duration,
-    /// Rises when work that the checkpoint did not hold is saved in it.
+    /// Set when work that the checkpoint did not hold is saved in it.
     pub(crate) has_saved: Arc<AtomicBool>,
     pub(crate) shard: Option<Shard>,
     /// The instructions that octal games are computed with.
@@ -66,7 +66,7 @@ pub struct Progress {
     pub elapsed: Duration,
     /// An estimate of the time left, once there is one.
     pub remaining: Option<Duration>,
-    /// Whether this is the last news of the task, which has finished or stopped.
+    /// Whether this is the last report on the task, which has finished or stopped.
     pub is_over: bool,
 }
 

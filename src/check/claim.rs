@@ -1,7 +1,7 @@
 //! What one row of a census of octal games claims, and the verdict on it.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Claim {
+pub(crate) enum PeriodClaim {
     /// These are the least period and the least preperiod.
     Periodic { period: u64, preperiod: u64 },
     /// No period has a proof heap of at most `max_heap`.

@@ -1,6 +1,6 @@
-//! The examination of what one row of a census claims. It can be paused, saved and resumed.
+//! Checks what one row of a census claims. It can be paused, saved and resumed.
 
-use super::claim::{Claim, Verdict};
+use super::claim::{PeriodClaim, Verdict};
 use super::crc;
 use super::cycle::Cycle;
 use super::game::Game;
@@ -11,9 +11,9 @@ use super::values::Values;
 /// The most values that a visitor is shown at once.
 const BATCH: usize = 4096;
 
-pub(crate) struct Inquiry {
+pub(crate) struct ClaimCheck {
     game: Game,
-    claim: Claim,
+    claim: PeriodClaim,
     bytes: usize,
     values: Values,
     /// The tests of a periodic claim.
@@ -26,19 +26,19 @@ pub(crate) struct Inquiry {
     verdict: Option<Verdict>,
 }
 
-impl Inquiry {
-    /// An inquiry that holds at most `bytes` of values, at two bytes each. An open claim can be
+impl ClaimCheck {
+    /// A check that holds at most `bytes` of values, at two bytes each. An open claim can be
     /// confirmed only if all its values fit.
-    pub(crate) fn new(game: &Game, claim: Claim, bytes: usize) -> Self {
+    pub(crate) fn new(game: &Game, claim: PeriodClaim, bytes: usize) -> Self {
         let (cycle, last_heap, heaps_digested) = match claim {
-            Claim::Open { max_heap } => (None, max_heap, u64::MAX),
-            Claim::Periodic { period, preperiod } => (
+            PeriodClaim::Open { max_heap } => (None, max_heap, u64::MAX),
+            PeriodClaim::Periodic { period, preperiod } => (
                 Some(Cycle::new(game, period, preperiod, bytes)),
                 game.proof_heap(period, preperiod),
                 preperiod.saturating_add(period),
             ),
         };
-        let is_absurd = matches!(claim, Claim::Periodic { period: 0, .. });
+        let is_absurd = matches!(claim, PeriodClaim::Periodic { period: 0, .. });
         Self {
             game: game.clone(),
             claim,
@@ -92,7 +92,7 @@ impl Inquiry {
         let is_last = heaps == self.heaps_needed;
         match &mut self.cycle {
             Some(cycle) => cycle.test(&self.values, value, &mut self.steps)?,
-            None if self.values.held.all().is_none() => {
+            None if self.values.buffer.all().is_none() => {
                 return Err(Verdict::Unsettled(format!("only {} values fit in memory", heaps - 1)));
             }
             None => {}
@@ -108,17 +108,19 @@ impl Inquiry {
     }
 
     fn look_for_another_period(&mut self) -> Result<(), Verdict> {
-        let Some(values) = self.values.held.all() else { return Ok(()) };
+        let Some(values) = self.values.buffer.all() else { return Ok(()) };
         self.steps = self.steps.saturating_add(values.len() as u64);
         match least_period(&self.game, values) {
-            Some((period, preperiod)) if self.claim != (Claim::Periodic { period, preperiod }) => {
+            Some((period, preperiod))
+                if self.claim != (PeriodClaim::Periodic { period, preperiod }) =>
+            {
                 Err(Verdict::Proves { period, preperiod })
             }
             _ => Ok(()),
         }
     }
 
-    pub(crate) fn claim(&self) -> Claim {
+    pub(crate) fn claim(&self) -> PeriodClaim {
         self.claim
     }
 
@@ -128,7 +130,7 @@ impl Inquiry {
 
     /// The value of a heap, if it has been computed and not forgotten.
     pub(crate) fn value(&self, heap: u64) -> Option<u16> {
-        self.values.held.get(heap)
+        self.values.buffer.get(heap)
     }
 
     pub(crate) fn heaps_done(&self) -> u64 {
@@ -155,14 +157,16 @@ impl Inquiry {
         let done = self.heaps_done();
         !matches!(self.verdict, None | Some(Verdict::Unsettled(_)))
             || match self.claim {
-                Claim::Periodic { period, preperiod } => {
+                PeriodClaim::Periodic { period, preperiod } => {
                     done >= preperiod.max(1).saturating_add(period)
                 }
-                Claim::Open { .. } => done > 0 && 1 << done.ilog2() > self.game.proof_heap(1, 0),
+                PeriodClaim::Open { .. } => {
+                    done > 0 && 1 << done.ilog2() > self.game.proof_heap(1, 0)
+                }
             }
     }
 
-    /// The whole state of an inquiry that has no verdict yet, for `restore`.
+    /// The whole state of a check that has no verdict yet, for `restore`.
     pub(crate) fn save(&self) -> Vec<u8> {
         let mut out = Writer::default();
         out.text(&title(&self.game, self.claim));
@@ -172,9 +176,9 @@ impl Inquiry {
         out.finish()
     }
 
-    /// The saved inquiry, with the memory that it began with. None if the data are damaged, or are
+    /// The saved check, with the memory that it began with. None if the data are damaged, or are
     /// those of another game or claim.
-    pub(crate) fn restore(game: &Game, claim: Claim, data: &[u8]) -> Option<Self> {
+    pub(crate) fn restore(game: &Game, claim: PeriodClaim, data: &[u8]) -> Option<Self> {
         let data = &mut Reader::new(data)?;
         data.text().filter(|&text| text == title(game, claim))?;
         let mut this = Self::new(game, claim, data.number()?);
@@ -189,10 +193,12 @@ impl Inquiry {
     }
 }
 
-/// What saved data start with. The number is that of their layout.
-fn title(game: &Game, claim: Claim) -> String {
+/// What saved data start with. Checkpoints hold this text, whose number is that of the layout.
+fn title(game: &Game, claim: PeriodClaim) -> String {
     match claim {
-        Claim::Periodic { period, preperiod } => format!("inquiry 1: {game} {period} {preperiod}"),
-        Claim::Open { max_heap } => format!("inquiry 1: {game} open {max_heap}"),
+        PeriodClaim::Periodic { period, preperiod } => {
+            format!("inquiry 1: {game} {period} {preperiod}")
+        }
+        PeriodClaim::Open { max_heap } => format!("inquiry 1: {game} open {max_heap}"),
     }
 }

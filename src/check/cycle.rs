@@ -8,9 +8,9 @@
 //!
 //! A true claim passes all three, so failing any one refutes it.
 
+use super::buffer::HORIZON;
 use super::claim::Verdict;
 use super::game::Game;
-use super::held::HORIZON;
 use super::saved::{Reader, Writer};
 use super::values::Values;
 
@@ -39,7 +39,7 @@ impl Cycle {
         let divisors = [1].into_iter().chain(prime_factors(period));
         let lags: Vec<Lag> = divisors.map(|q| Lag { distance: period / q, copy: None }).collect();
         let heaps = game.proof_heap(period, preperiod).saturating_add(1);
-        let needs_copies = !Values::new(game, bytes).held.reaches_back(period, heaps);
+        let needs_copies = !Values::new(game, bytes).buffer.reaches_back(period, heaps);
         let bytes_each = if needs_copies { bytes / (lags.len() + 1) } else { bytes };
         Self { period, preperiod, last_exception: 0, lags, needs_copies, bytes_each }
     }
@@ -113,7 +113,9 @@ impl Lag {
         let earlier = heap - self.distance;
         let value = match &mut self.copy {
             Some(copy) => copy.next(steps),
-            None => values.held.get(earlier).ok_or_else(|| format!("heap {earlier} is forgotten")),
+            None => {
+                values.buffer.get(earlier).ok_or_else(|| format!("heap {earlier} is forgotten"))
+            }
         };
         value.map_err(Verdict::Unsettled)
     }

@@ -1,4 +1,4 @@
-//! The rules of octal games and of the named splitting games, and their spellings.
+//! The rules of octal games and of the named splitting games, and their notation.
 
 use std::fmt;
 
@@ -26,7 +26,7 @@ enum Kind {
 }
 
 impl Game {
-    /// Reads a spelling that reports use: `0.07`, `treblecross`, `grundy`, `couples`, `couples:4` or
+    /// Reads the notation of reports: `0.07`, `treblecross`, `grundy`, `couples`, `couples:4` or
     /// `split:2,3,1`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let kind = match text.split_once(':') {

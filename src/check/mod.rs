@@ -7,10 +7,10 @@
 //!
 //! | File | Its job |
 //! | --- | --- |
-//! | `game` | The rules, the spellings, and how far a period must hold to be proved |
-//! | `held`, `space`, `splits`, `values` | The nim-sequence |
+//! | `game` | The rules, the notation, and how far a period must hold to be proved |
+//! | `buffer`, `space`, `splits`, `values` | The nim-sequence |
 //! | `period` | The period that some values prove |
-//! | `cycle`, `inquiry` | The verdict on one row of a census |
+//! | `claim`, `cycle`, `claim_check` | The verdict on one row of a census |
 //! | `classes` | Codes that are the same game |
 //!
 //! For pure periods, `pure` is the definition and `search` finds them all. `marks`, `crc` and
@@ -20,6 +20,7 @@
 
 #![forbid(unsafe_code)]
 
+mod buffer;
 pub(crate) mod claim;
 pub(crate) mod claim_check;
 mod classes;
@@ -27,7 +28,6 @@ mod crc;
 mod cycle;
 pub(crate) mod game;
 pub(crate) mod heap;
-mod held;
 mod marks;
 mod period;
 pub(crate) mod pure;
@@ -38,7 +38,7 @@ mod splits;
 mod values;
 
 #[cfg(test)]
-mod test_inquiry;
+mod test_claims;
 #[cfg(test)]
 mod test_pure;
 #[cfg(test)]

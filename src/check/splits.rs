@@ -2,8 +2,8 @@
 //!
 //! A game that splits at several places meets each total at several heaps, which share this work.
 
+use super::buffer::ValueBuffer;
 use super::game::Game;
-use super::held::Held;
 use super::marks::Marks;
 use super::saved::{Reader, Writer};
 
@@ -13,13 +13,13 @@ pub(super) struct Splits {
     pub(super) total: u64,
     /// Marks the values of the splits that have been looked at, and nothing else. Those are all the
     /// splits with a rare part, and all whose smaller part is at most `scanned`.
-    pub(super) seen: Marks,
+    pub(super) found: Marks,
     scanned: usize,
 }
 
 impl Splits {
     pub(super) fn unused(width: usize) -> Self {
-        Self { total: 0, seen: Marks::new(width), scanned: 0 }
+        Self { total: 0, found: Marks::new(width), scanned: 0 }
     }
 
     /// Starts on `total` by looking at every split with a rare part. None if one is not held.
@@ -27,10 +27,10 @@ impl Splits {
         &mut self,
         total: u64,
         game: &Game,
-        held: &Held,
+        buffer: &ValueBuffer,
         rare: &[(u64, u16)],
     ) -> Option<()> {
-        let (_, last) = held.ends(total);
+        let (_, last) = buffer.ends(total);
         // The rare heaps are in order, and soon all are smaller than the total.
         let parts = &rare[..rare.iter().rposition(|&(part, _)| part < total).map_or(0, |i| i + 1)];
         if parts.last().is_some_and(|&(part, _)| part > last.len() as u64) {
@@ -38,11 +38,11 @@ impl Splits {
         }
         let option = |&(part, value): &(u64, u16)| value ^ last[last.len() - part as usize];
         (self.total, self.scanned) = (total, 0);
-        self.seen.clear();
+        self.found.clear();
         if game.allows_equal_parts() {
-            self.seen.extend(parts.iter().map(option));
+            self.found.extend(parts.iter().map(option));
         } else {
-            self.seen.extend(parts.iter().filter(|&&(part, _)| 2 * part != total).map(option));
+            self.found.extend(parts.iter().filter(|&&(part, _)| 2 * part != total).map(option));
         }
         Some(())
     }
@@ -57,8 +57,8 @@ impl Splits {
     }
 
     /// Looks at some more splits, and says how many: 0 if no more exist or the next is not held.
-    pub(super) fn scan_more(&mut self, game: &Game, held: &Held) -> u64 {
-        let (first, last) = held.ends(self.total);
+    pub(super) fn scan_more(&mut self, game: &Game, buffer: &ValueBuffer) -> u64 {
+        let (first, last) = buffer.ends(self.total);
         let reach = self.count(game).min((first.len() - 1).min(last.len()) as u64) as usize;
         let done = self.scanned;
         if done >= reach {
@@ -67,20 +67,20 @@ impl Splits {
         self.scanned = reach.min(done + 24 + done / 4);
         let smaller = &first[done + 1..=self.scanned];
         let larger = &last[last.len() - self.scanned..last.len() - done];
-        self.seen.extend(smaller.iter().zip(larger.iter().rev()).map(|(a, b)| a ^ b));
+        self.found.extend(smaller.iter().zip(larger.iter().rev()).map(|(a, b)| a ^ b));
         smaller.len() as u64
     }
 
     pub(super) fn store(&self, out: &mut Writer) {
         out.numbers(&[self.total, self.scanned as u64]);
-        self.seen.store(out);
+        self.found.store(out);
     }
 
     pub(super) fn load(data: &mut Reader, width: usize) -> Option<Self> {
         Some(Self {
             total: data.number()?,
             scanned: data.number()?,
-            seen: Marks::load(data, width)?,
+            found: Marks::load(data, width)?,
         })
     }
 }

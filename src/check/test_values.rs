@@ -12,14 +12,14 @@ pub(super) fn game(text: &str) -> Game {
 }
 
 /// Every code of two digits, a spread of longer ones, and the named games.
-pub(super) fn spellings() -> Vec<String> {
+pub(super) fn game_names() -> Vec<String> {
     let short = (0..0o100).map(|digits| format!("{digits:02o}"));
     let long = (0..0o10000).step_by(83).map(|digits| format!("{digits:04o}"));
     let codes = short.chain(long).flat_map(|digits| [format!("0.{digits}"), format!("4.{digits}")]);
     codes.chain(NAMED.map(String::from)).collect()
 }
 
-/// The first values, straight from the spelling and the definition, with no help from `Game`.
+/// The first values, straight from the notation and the definition, with no help from `Game`.
 pub(super) fn by_definition(text: &str, heaps: usize) -> Vec<u16> {
     let (code, mut g): (&str, Vec<u16>) = match text.split_once(':') {
         Some(("couples", last)) => ("4.0", vec![0; last.parse::<usize>().unwrap() + 1]),
@@ -55,7 +55,7 @@ pub(super) fn computed(game: &Game, bytes: usize, heaps: usize) -> Vec<u16> {
 }
 
 #[test]
-fn spellings_are_read_and_written() {
+fn names_are_read_and_written() {
     let longest = format!("0.{}", "7".repeat(255));
     for text in NAMED.into_iter().chain(["0.0", "4.0", "0.07", &longest]) {
         assert_eq!(game(text).to_string(), text);
@@ -71,7 +71,7 @@ fn spellings_are_read_and_written() {
 
 #[test]
 fn moves_give_the_values() {
-    for text in spellings().iter().filter(|text| !text.starts_with("split")) {
+    for text in game_names().iter().filter(|text| !text.starts_with("split")) {
         let (game, g) = (game(text), by_definition(text, 12));
         for heap in 0..12 {
             let pairs = (0..12).flat_map(|a| (0..12).map(move |b| [a, b]));
@@ -102,7 +102,7 @@ fn phases_and_proof_heaps() {
 #[test]
 fn values_follow_the_definition_in_any_memory() {
     let mut past_memory = 0;
-    for text in spellings() {
+    for text in game_names() {
         let expected = by_definition(&text, 500);
         assert_eq!(computed(&game(&text), AMPLE, 500), expected, "{text}");
         for bytes in [0, 60, 300, 900] {
@@ -170,7 +170,7 @@ fn values_resume_exactly() {
 
 #[test]
 fn standard_forms_shift_the_values() {
-    for text in spellings() {
+    for text in game_names() {
         let (standard, shift) = game(&text).standard_form();
         let shifted = &by_definition(&text, 80 + shift as usize)[shift as usize..];
         assert_eq!(by_definition(&standard.to_string(), 80), shifted, "{text}");

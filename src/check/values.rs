@@ -5,8 +5,8 @@
 //! A rare value is looked for until a split gives it, or until every split has been tried. If that
 //! needs a forgotten value, the heap is unsettled. Nothing is ever guessed.
 
+use super::buffer::ValueBuffer;
 use super::game::Game;
-use super::held::Held;
 use super::marks::{BLOCK, Marks};
 use super::saved::{Reader, Writer};
 use super::space::Space;
@@ -23,7 +23,7 @@ pub(super) struct Values {
     game: Game,
     /// The places of the moves that leave 0, 1 and 2 heaps.
     places: [Vec<u64>; 3],
-    pub(super) held: Held,
+    pub(super) buffer: ValueBuffer,
     space: Space,
     /// Every rare heap from 1 on, with its value, in order. Empty in the dense space.
     rare: Vec<(u64, u16)>,
@@ -44,7 +44,7 @@ impl Values {
         Self {
             game: game.clone(),
             places: [0, 1, 2].map(|parts| game.places(parts)),
-            held: Held::new(bytes, span),
+            buffer: ValueBuffer::new(bytes, span),
             space: Space::DENSE,
             rare: Vec::new(),
             next_choice: 16,
@@ -55,7 +55,7 @@ impl Values {
 
     /// The number of values so far, which is also the next heap.
     pub(super) fn heaps(&self) -> u64 {
-        self.held.heaps()
+        self.buffer.heaps()
     }
 
     /// The value of the next heap, or why it is unsettled. `steps` gains 1 for each option looked
@@ -70,11 +70,11 @@ impl Values {
     }
 
     fn mex(&mut self, heap: u64, steps: &mut u64) -> Result<u16, &'static str> {
-        let Self { game, places: [takes, shrinks, splitting], held, rare, splits, .. } = self;
+        let Self { game, places: [takes, shrinks, splitting], buffer, rare, splits, .. } = self;
         self.unsplit.clear();
         self.unsplit.extend(takes.contains(&heap).then_some(0));
         for &place in shrinks.iter().filter(|&&place| place < heap) {
-            self.unsplit.extend([held.get(heap - place).ok_or(FORGOTTEN)?]);
+            self.unsplit.extend([buffer.get(heap - place).ok_or(FORGOTTEN)?]);
             *steps += 1;
         }
 
@@ -85,20 +85,20 @@ impl Values {
         for total in totals.clone() {
             let splits = &mut splits[slot(total)];
             if splits.total != total {
-                splits.start(total, game, held, rare).ok_or(FORGOTTEN)?;
-                *steps += rare.len() as u64 + splits.scan_more(game, held);
+                splits.start(total, game, buffer, rare).ok_or(FORGOTTEN)?;
+                *steps += rare.len() as u64 + splits.scan_more(game, buffer);
             }
         }
 
         let mut least = 0;
         loop {
             // Every value below `least` is an option, so it is the mex as soon as it cannot be one.
-            least = self.unsplit.mex(totals.clone().map(|t| &splits[slot(t)].seen), least);
+            least = self.unsplit.mex(totals.clone().map(|t| &splits[slot(t)].found), least);
             let value = u16::try_from(least).map_err(|_| "has a value above 65535")?;
             if least == self.unsplit.width() || self.space.is_common(value, heap) {
                 return Ok(value);
             }
-            let more: u64 = totals.clone().map(|t| splits[slot(t)].scan_more(game, held)).sum();
+            let more: u64 = totals.clone().map(|t| splits[slot(t)].scan_more(game, buffer)).sum();
             *steps += more;
             if more == 0 {
                 let tried_all = totals.clone().all(|t| splits[slot(t)].is_complete(game));
@@ -108,12 +108,12 @@ impl Values {
     }
 
     fn record(&mut self, heap: u64, value: u16, steps: &mut u64) -> Result<(), &'static str> {
-        self.held.push(value)?;
+        self.buffer.push(value)?;
         let sparse = self.space != Space::DENSE;
         if usize::from(value) >= self.unsplit.width() {
             let width = 2 << value.ilog2();
             self.unsplit.widen(width);
-            self.splits.iter_mut().for_each(|splits| splits.seen.widen(width));
+            self.splits.iter_mut().for_each(|splits| splits.found.widen(width));
             // No earlier value has this one's top bit, so the mask may gain that bit without
             // changing what any earlier heap is called. That keeps a late record value common.
             if sparse && !self.space.is_common(value, heap) {
@@ -135,7 +135,7 @@ impl Values {
     }
 
     fn choose_space(&mut self, steps: &mut u64) {
-        let Some(values) = self.held.all() else { return };
+        let Some(values) = self.buffer.all() else { return };
         let width = self.unsplit.width();
         let space = Space::best(&self.game, values, width, MOST_RARE.min(values.len() / 4));
         *steps += (values.len() + width) as u64;
@@ -152,7 +152,7 @@ impl Values {
     pub(super) fn store(&self, out: &mut Writer) {
         let (mask, parity) = (self.space.mask.into(), self.space.phase.is_some().into());
         out.numbers(&[self.unsplit.width().ilog2().into(), mask, parity, self.next_choice]);
-        self.held.store(out);
+        self.buffer.store(out);
         self.splits.iter().for_each(|splits| splits.store(out));
         out.numbers(&[self.rare.len() as u64]);
         self.rare.iter().for_each(|&(heap, value)| out.numbers(&[heap, value.into()]));
@@ -166,7 +166,7 @@ impl Values {
         this.unsplit = Marks::new(width);
         this.space = Space { mask, phase: game.phase().filter(|_| parity) };
         this.next_choice = data.number()?;
-        this.held.load(data, width)?;
+        this.buffer.load(data, width)?;
         for splits in &mut this.splits {
             *splits = Splits::load(data, width)?;
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Common, Ending};
 use crate::papers::stored::NOT_REPEATED;
-use crate::papers::{Claim, Results, Selection, TOPICS, Verdict};
+use crate::papers::{PaperClaim, Results, Selection, TOPICS, Verdict};
 use crate::table::{self, Kind, Listed, Output, Word, kind, printable};
 use crate::{Error, Result};
 
@@ -139,7 +139,7 @@ fn print(results: &Results, common: &Common) -> Result<()> {
 fn summary(Results { claims, .. }: &Results) -> Vec<String> {
     use Verdict::*;
     let with = |verdict| claims.iter().filter(move |(_, claim)| claim.verdict == verdict);
-    let line = |(name, Claim { published, computed, note, verdict }): &(&str, Claim)| {
+    let line = |(name, PaperClaim { published, computed, note, verdict }): &(&str, PaperClaim)| {
         let both = format!("published: {published}; computed: {computed}");
         let detail = if *verdict == Mismatch || both.len() <= SUMMARY_WIDTH { &both } else { note };
         format!("{:<11} {name:<27} {detail}", verdict.name())
@@ -158,7 +158,7 @@ mod tests {
 
     #[test]
     fn the_summary_names_a_stored_run_even_if_it_confirms_its_claim() {
-        let confirmed = |note: &str| Claim {
+        let confirmed = |note: &str| PaperClaim {
             published: "1".into(),
             computed: "1".into(),
             verdict: Verdict::Confirmed,

@@ -207,24 +207,24 @@ pub(super) fn arbitrary() -> impl proptest::strategy::Strategy<Value = Alliance>
 mod tests {
     use super::*;
 
-    fn spelt(rows: &[&[u64]]) -> String {
+    fn printed(rows: &[&[u64]]) -> String {
         let alliance = Alliance::from_rows(rows.iter().map(|row| row.to_vec()).collect());
         alliance.map_or_else(|error| error.to_string(), |alliance| alliance.to_string())
     }
 
     #[test]
     fn a_matrix_has_one_name() {
-        assert_eq!(spelt(&[&[0, 1], &[0, 1]]), "standard");
-        assert_eq!(spelt(&[&[1, 2, 0], &[1, 2, 0], &[1, 2, 0]]), "li");
-        assert_eq!(spelt(&[&[0, 1], &[1, 0]]), "0 1/1 0");
+        assert_eq!(printed(&[&[0, 1], &[0, 1]]), "standard");
+        assert_eq!(printed(&[&[1, 2, 0], &[1, 2, 0], &[1, 2, 0]]), "li");
+        assert_eq!(printed(&[&[0, 1], &[1, 0]]), "0 1/1 0");
     }
 
     #[test]
     fn a_bad_row_is_named() {
         let start = "the row of player 1 is not a permutation of 0..1";
-        assert_eq!(spelt(&[&[0, 1], &[1, 1]]), format!("{start}: it holds 1 more than once"));
-        assert_eq!(spelt(&[&[0, 1], &[1, 2]]), format!("{start}: it holds 2"));
-        assert!(spelt(&[&[0, 1], &[1]]).starts_with(start));
-        assert!(spelt(&[]).starts_with("the number of players must be from 2"));
+        assert_eq!(printed(&[&[0, 1], &[1, 1]]), format!("{start}: it holds 1 more than once"));
+        assert_eq!(printed(&[&[0, 1], &[1, 2]]), format!("{start}: it holds 2"));
+        assert!(printed(&[&[0, 1], &[1]]).starts_with(start));
+        assert!(printed(&[]).starts_with("the number of players must be from 2"));
     }
 }

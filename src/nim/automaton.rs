@@ -10,22 +10,22 @@ use super::evaluator::Evaluator;
 use super::row::Row;
 use super::{Error, Game, memory};
 
-/// What a rung or a visit is charged, in values.
+/// What a new row or a visit is charged, in values.
 const OVERHEAD: u64 = 16;
-/// The bytes of the least vector of rungs.
-const LADDER_BYTES: usize = 32;
+/// The bytes of the smallest vector of rows.
+const ADDITIONS_BYTES: usize = 32;
 
 pub(super) struct Automaton {
     algebra: Algebra,
-    ladders: HashMap<RowId, Ladder>,
+    additions: HashMap<RowId, Additions>,
 }
 
 /// The rows made by putting a pile of 1, 2, 3, … on one rest.
-struct Ladder {
-    rungs: Vec<RowId>,
-    /// The best offer among the rest and the rungs, which is all that the next rung depends on.
-    /// Once a rung leaves it unchanged, every higher rung is that rung again, and it is dropped.
-    carry: Option<RowId>,
+struct Additions {
+    rows: Vec<RowId>,
+    /// The best offer among the rest and these rows, which is all that the next row depends on.
+    /// It is dropped once a pile leaves it unchanged, since all larger piles then have the same row.
+    best: Option<RowId>,
 }
 
 /// A way to reach a row.
@@ -41,7 +41,7 @@ pub(super) struct Visit {
 
 impl Automaton {
     pub(super) fn new(algebra: Algebra) -> Self {
-        Self { algebra, ladders: HashMap::new() }
+        Self { algebra, additions: HashMap::new() }
     }
 
     pub(super) fn row(&self, id: RowId) -> &Row {
@@ -49,32 +49,32 @@ impl Automaton {
     }
 
     /// The rows for a pile of 1, 2, … on `rest`, as far as they have been needed.
-    pub(super) fn rungs(&self, rest: RowId) -> &[RowId] {
-        self.ladders.get(&rest).map_or(&[], |ladder| &ladder.rungs)
+    pub(super) fn rows_on(&self, rest: RowId) -> &[RowId] {
+        self.additions.get(&rest).map_or(&[], |added| &added.rows)
     }
 
     /// The same, at least as far as `pile` or as they differ.
-    fn climb(&mut self, rest: RowId, pile: u64) -> Result<&[RowId], Error> {
+    fn extend(&mut self, rest: RowId, pile: u64) -> Result<&[RowId], Error> {
         let algebra = &mut self.algebra;
-        let carry = Some(algebra.offer(rest)?);
-        memory::require(1, LADDER_BYTES)?;
-        memory::reserve_entry(&mut self.ladders)?;
-        let ladder = self.ladders.entry(rest).or_insert(Ladder { rungs: Vec::new(), carry });
-        while let Some(carry) = ladder.carry.filter(|_| (ladder.rungs.len() as u64) < pile) {
+        let best = Some(algebra.offer(rest)?);
+        memory::require(1, ADDITIONS_BYTES)?;
+        memory::reserve_entry(&mut self.additions)?;
+        let added = self.additions.entry(rest).or_insert(Additions { rows: Vec::new(), best });
+        while let Some(best) = added.best.filter(|_| (added.rows.len() as u64) < pile) {
             algebra.spend(OVERHEAD)?;
-            let rung = algebra.with_passes(carry)?;
-            let offer = algebra.offer(rung)?;
-            ladder.carry = Some(algebra.better(carry, offer)?).filter(|&next| next != carry);
-            memory::push(&mut ladder.rungs, rung)?;
+            let row = algebra.with_passes(best)?;
+            let offer = algebra.offer(row)?;
+            added.best = Some(algebra.better(best, offer)?).filter(|&next| next != best);
+            memory::push(&mut added.rows, row)?;
         }
-        Ok(&ladder.rungs)
+        Ok(&added.rows)
     }
 
     /// Prepares for one stack of piles, listed from the bottom, and for all that play can leave.
     pub(super) fn follow(&mut self, stack: &[u64]) -> Result<(), Error> {
         let mut state = RowId::END;
         for &pile in stack {
-            self.climb(state, pile)?;
+            self.extend(state, pile)?;
             state = self.add(state, pile);
         }
         Ok(())
@@ -102,7 +102,7 @@ impl Automaton {
             self.algebra.spend(OVERHEAD * level.len() as u64)?;
             for rest in level {
                 let Visit { row, room, .. } = visits[rest];
-                for (row, top) in successors(self.climb(row, room)?, room) {
+                for (row, top) in successors(self.extend(row, room)?, room) {
                     let room = if game.is_ordered() { max_pile } else { top };
                     if most_room.get(&row).is_none_or(|&most| most < room) {
                         memory::reserve_entry(&mut most_room)?;
@@ -116,11 +116,11 @@ impl Automaton {
     }
 }
 
-/// Each rung that a pile of at most `room` leads to, with the largest such pile, from the top down.
-pub(super) fn successors<T: Copy>(rungs: &[T], room: u64) -> impl Iterator<Item = (T, u64)> {
-    let highest = room.min(rungs.len() as u64);
-    let rung = move |pile| (rungs[pile as usize - 1], if pile == highest { room } else { pile });
-    (1..=highest).rev().map(rung)
+/// Each row that a pile of at most `room` leads to, with the largest such pile, from the top down.
+pub(super) fn successors<T: Copy>(rows: &[T], room: u64) -> impl Iterator<Item = (T, u64)> {
+    let highest = room.min(rows.len() as u64);
+    let row = move |pile| (rows[pile as usize - 1], if pile == highest { room } else { pile });
+    (1..=highest).rev().map(row)
 }
 
 impl Evaluator for Automaton {
@@ -131,14 +131,14 @@ impl Evaluator for Automaton {
     }
 
     fn add(&self, rest: RowId, pile: u64) -> RowId {
-        let ladder = &self.ladders[&rest];
-        let height = ladder.rungs.len() as u64;
-        assert!(pile <= height || ladder.carry.is_none(), "the ladder was not climbed that far");
-        ladder.rungs[pile.min(height) as usize - 1]
+        let added = &self.additions[&rest];
+        let known = added.rows.len() as u64;
+        assert!(pile <= known || added.best.is_none(), "no row was prepared for this pile");
+        added.rows[pile.min(known) as usize - 1]
     }
 
     fn alike_from(&self, rest: RowId) -> u64 {
-        self.ladders[&rest].rungs.len() as u64
+        self.additions[&rest].rows.len() as u64
     }
 
     fn value(&self, state: RowId, passes: u64, mover: u64) -> u64 {

@@ -78,7 +78,7 @@ pub enum Error {
     #[error("the line of best play is longer than the limit of {0} moves")]
     LineTooLong(usize),
     /// A table too large ever to write. The count saturates.
-    #[error("the table would have {} rows, and the limit is 10^11", spell_count(*.0))]
+    #[error("the table would have {} rows, and the limit is 10^11", format_count(*.0))]
     TooManyRows(u128),
 }
 
@@ -98,7 +98,7 @@ impl From<Error> for crate::Error {
     }
 }
 
-fn spell_count(count: u128) -> String {
+fn format_count(count: u128) -> String {
     if count < u64::MAX.into() { count.to_string() } else { "more than 10^19".to_owned() }
 }
 

@@ -6,14 +6,14 @@ use itertools::Itertools;
 
 use super::automaton::successors;
 use super::error::{Error, within};
-use super::{Alliance, Game, MAX_PILES, Rules, Solution, State, memory};
+use super::{MAX_PILES, Rules, Solution, SolutionState, memory};
 
 /// The states that positions with a given number of piles reach, over piles of every size.
 ///
 /// ```
-/// use mexhunt::nim::{Grid, Theorem};
+/// use mexhunt::nim::{Alliance, Game, Grid, Rules, Theorem};
 ///
-/// let mut grid = Grid::new(4)?;
+/// let mut grid = Grid::of(&Rules::new(Game::Small, Alliance::standard(4)?), 0, 3)?;
 /// grid.set_piles(3)?;
 /// let cell = grid.cell(7);
 /// assert_eq!((cell.values, cell.theorem, cell.holds), (vec![0, 2, 3], Some(Theorem::Six), true));
@@ -53,12 +53,6 @@ pub enum Theorem {
 const START: (usize, u64) = (0, u64::MAX);
 
 impl Grid {
-    /// Small Nim with the standard matrix, for 2 to 256 players, and no piles yet.
-    pub fn new(players: u64) -> Result<Self, Error> {
-        let alliance = Alliance::standard(Solution::check_players(players)?)?;
-        Self::of(&Rules::new(Game::Small, alliance), 0, MAX_PILES)
-    }
-
     /// Small Nim or Last Nim with any matrix, `first_player` to move, and no piles yet. It needs only the
     /// part of a [`Solution`] that `max_piles` piles reach, and its states may lead no further.
     pub fn of(rules: &Rules, first_player: u64, max_piles: u64) -> Result<Self, Error> {
@@ -96,7 +90,7 @@ impl Grid {
         let players = self.solution.players();
         let values = self.states().map(|state| state.value(passes));
         let values = values.sorted_unstable().dedup().collect_vec();
-        let repeats = |state: &State| state.value(passes) == state.value(passes % players);
+        let repeats = |state: &SolutionState| state.value(passes) == state.value(passes % players);
         let (theorem, holds) = match players.cmp(&(self.piles + 1)) {
             _ if !self.solution.rules.is_liu_and_zhou() => (None, true),
             std::cmp::Ordering::Greater => (Some(Theorem::Four), values == [self.piles]),
@@ -107,7 +101,7 @@ impl Grid {
     }
 
     /// The states that are reached, each of which gives its values for all numbers of passes.
-    pub fn states(&self) -> impl Iterator<Item = &State> {
+    pub fn states(&self) -> impl Iterator<Item = &SolutionState> {
         self.reached.iter().map(|&(state, _)| &self.solution.states()[state])
     }
 }
@@ -124,14 +118,14 @@ impl fmt::Display for Theorem {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::nim::definition;
+    use crate::nim::{Alliance, Game, definition};
 
     #[test]
     fn agrees_with_the_game_tree() {
         for players in 2..=5 {
             let rules = Rules::new(Game::Small, Alliance::standard(players).unwrap());
             let mut search = definition::GameTree::new(&rules);
-            let mut grid = Grid::new(players).unwrap();
+            let mut grid = Grid::of(&rules, 0, MAX_PILES).unwrap();
             for (piles, passes) in (1..=9).chain([2]).cartesian_product(0..12) {
                 grid.set_piles(piles).unwrap();
                 let values = (1..=5).combinations_with_replacement(piles as usize).map(|piles| {
@@ -168,7 +162,8 @@ mod tests {
 
     #[test]
     fn a_false_theorem_would_be_noticed() {
-        let mut grid = Grid::new(5).unwrap();
+        let rules = Rules::new(Game::Small, Alliance::standard(5).unwrap());
+        let mut grid = Grid::of(&rules, 0, 2).unwrap();
         grid.set_piles(2).unwrap();
         assert!(grid.cell(0).holds);
         grid.reached.push(START);

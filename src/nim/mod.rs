@@ -51,8 +51,8 @@ pub use play::Play;
 pub use rules::{Game, Move, Position, Rules};
 #[cfg(feature = "reports")]
 pub(crate) use saved::{count_saved, for_each_saved};
-pub use solution::{Solution, State};
-pub use subtraction::{Sequence, Subtraction};
+pub use solution::{Solution, SolutionState};
+pub use subtraction::{Subtraction, SubtractionValues};
 pub use table::{Entry, Table};
 #[cfg(feature = "cli")]
 pub(crate) use table::{Extent, check_player_counts, check_rows};

@@ -20,19 +20,19 @@ const VISIT_BYTES: usize = 128;
 
 /// The values of all positions: any number of piles, of any sizes, with any number of passes.
 ///
-/// Start in state 0, and follow [`State::next`] for each pile from the largest to the smallest, or
+/// Start in state 0, and follow [`SolutionState::next`] for each pile from the largest to the smallest, or
 /// in Last Nim from the first to the last.
 #[derive(Clone, Debug)]
 pub struct Solution {
     pub(crate) rules: Rules,
     #[cfg_attr(not(feature = "reports"), expect(dead_code))]
     pub(crate) first_player: u64,
-    states: Vec<State>,
+    states: Vec<SolutionState>,
 }
 
 /// The positions that have the same value as each other for every number of passes, whoever is to move.
 #[derive(Clone, Debug)]
-pub struct State {
+pub struct SolutionState {
     row: Row,
     next: Vec<usize>,
     example: Vec<u64>,
@@ -72,7 +72,7 @@ impl Solution {
         memory::reserve(&mut states, rows.len())?;
         for row in rows {
             let visit = roomiest[&row];
-            let mut next = automaton.rungs(row).iter().map(|rung| numbers[rung]).collect_vec();
+            let mut next = automaton.rows_on(row).iter().map(|next| numbers[next]).collect_vec();
             while matches!(next[..], [.., a, b] if a == b) {
                 next.pop();
             }
@@ -85,7 +85,11 @@ impl Solution {
             // Each of the three vectors may have room to spare, and the allocator adds to each.
             let numbers = automaton.row(row).values().len() + next.len() + example.len();
             memory::require(2 * numbers + 12, size_of::<u64>())?;
-            states.push(State { row: automaton.row(row).for_mover(first_player), next, example });
+            states.push(SolutionState {
+                row: automaton.row(row).for_mover(first_player),
+                next,
+                example,
+            });
         }
         let mut solution = Self { rules: rules.clone(), first_player, states };
         let large = solution.threshold();
@@ -105,7 +109,7 @@ impl Solution {
     }
 
     /// The states, in order of the fewest piles that reach them. State 0 holds the empty position.
-    pub fn states(&self) -> &[State] {
+    pub fn states(&self) -> &[SolutionState] {
         &self.states
     }
 
@@ -115,7 +119,7 @@ impl Solution {
     }
 }
 
-impl State {
+impl SolutionState {
     /// The value with this many passes.
     pub fn value(&self, passes: u64) -> u64 {
         self.row.value(passes, 0)

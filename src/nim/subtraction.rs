@@ -40,7 +40,7 @@ pub struct Subtraction {
 
 /// The values of the heaps 0, 1, 2, …, which are proved to end in a cycle.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sequence(Row);
+pub struct SubtractionValues(Row);
 
 impl Subtraction {
     /// Solves the game for all heaps, with up to `max_passes` passes. The members are from 1 to a million.
@@ -79,12 +79,12 @@ impl Subtraction {
     }
 
     /// The values with so many passes, and `first_player` to move.
-    pub fn sequence(&self, passes: u64, first_player: u64) -> Result<Sequence, Error> {
+    pub fn sequence(&self, passes: u64, first_player: u64) -> Result<SubtractionValues, Error> {
         within("the number of passes", 0..=self.max_passes, passes)?;
         self.alliance.check_mover(first_player)?;
         memory::require(self.heaps.len(), size_of::<u32>())?;
         let value = |&row: &u32| self.rows[row as usize].value(passes, first_player) as u32;
-        Ok(Sequence(Row::new(1, self.cycle_start, self.heaps.iter().map(value).collect())))
+        Ok(SubtractionValues(Row::new(1, self.cycle_start, self.heaps.iter().map(value).collect())))
     }
 }
 
@@ -112,7 +112,7 @@ fn until_recurrence(set: &[u64], algebra: &mut Algebra) -> Result<(Vec<RowId>, u
     Err(Error::TooHard)
 }
 
-impl Sequence {
+impl SubtractionValues {
     /// The seat, counted from the player to move, of the player who will be unable to move.
     pub fn value(&self, heap: u64) -> u64 {
         self.0.value(heap, 0)

@@ -36,7 +36,7 @@ impl Verdict {
 /// A published statement beside the computed one.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Claim {
+pub struct PaperClaim {
     /// What the paper says.
     pub published: String,
     /// The same thing, as computed.
@@ -47,7 +47,7 @@ pub struct Claim {
     pub note: String,
 }
 
-impl Claim {
+impl PaperClaim {
     pub(super) fn compare(published: impl Display, computed: impl Display) -> Self {
         let (published, computed) = (published.to_string(), computed.to_string());
         let verdict = if published == computed { Verdict::Confirmed } else { Verdict::Mismatch };
@@ -93,10 +93,10 @@ mod tests {
 
     #[test]
     fn only_the_known_correction_excuses_a_disagreement() {
-        assert_eq!(Claim::compare(50, 50).verdict, Verdict::Confirmed);
-        assert_eq!(Claim::compare(50, 51).verdict, Verdict::Mismatch);
+        assert_eq!(PaperClaim::compare(50, 50).verdict, Verdict::Confirmed);
+        assert_eq!(PaperClaim::compare(50, 51).verdict, Verdict::Mismatch);
         let verdicts =
-            [50, 51, 52].map(|computed| Claim::compare(50, computed).erratum(51).verdict);
+            [50, 51, 52].map(|computed| PaperClaim::compare(50, computed).erratum(51).verdict);
         assert_eq!(verdicts, [Verdict::Mismatch, Verdict::Erratum, Verdict::Mismatch]);
     }
 }

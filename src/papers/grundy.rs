@@ -1,7 +1,7 @@
 //! The rare values of Grundy's game.
 
 use super::stored::GRUNDY;
-use super::{Claim, Topic, Yield, table};
+use super::{PaperClaim, Topic, TopicResults, table};
 use crate::Result;
 use crate::batch::Context;
 use crate::heap::Game;
@@ -38,7 +38,7 @@ fn rare_heaps(context: &Context, max_heap: u64) -> Result<Vec<(u64, u16)>> {
     Ok(rare)
 }
 
-fn spell(rare: Option<&(u64, u16)>) -> String {
+fn describe(rare: Option<&(u64, u16)>) -> String {
     rare.map_or_else(|| "none".to_owned(), |(heap, value)| format!("G({heap}) = {value}"))
 }
 
@@ -52,36 +52,42 @@ fn beyond(rare: &[(u64, u16)], row: Row<Stats>) -> Result<String> {
     })
 }
 
-fn start(context: &Context) -> Result<Yield> {
+fn start(context: &Context) -> Result<TopicResults> {
     let rare = rare_heaps(context, 250_000)?;
     let claims = vec![
-        Claim::compare("G(36184) = 157", spell(rare.get(1271))),
-        Claim::compare(
+        PaperClaim::compare("G(36184) = 157", describe(rare.get(1271))),
+        PaperClaim::compare(
             "G(82860) = 108, then none",
-            format_args!("{}, then {}", spell(rare.get(1272)), spell(rare.get(1273))),
+            format_args!("{}, then {}", describe(rare.get(1272)), describe(rare.get(1273))),
         )
         .note("to heap 250000"),
     ];
-    Ok(Yield { claims, ..Yield::default() })
+    Ok(TopicResults { claims, ..TopicResults::default() })
 }
 
-fn long(context: &Context) -> Result<Yield> {
+fn long(context: &Context) -> Result<TopicResults> {
     let rare = rare_heaps(context, 50_000_000)?;
     let late = &rare[rare.partition_point(|&(heap, _)| heap <= 82_860)..];
     let named = late.iter().position(|&(heap, _)| heap == 48_142_376).unwrap_or(0);
-    let (first, between, last) =
-        (spell(late.first()), named.saturating_sub(1), late.get(named + 1..).unwrap_or_default());
-    let after: String = last.iter().map(|rare| format!(", {}", spell(Some(rare)))).collect();
+    let (first, between, last) = (
+        describe(late.first()),
+        named.saturating_sub(1),
+        late.get(named + 1..).unwrap_or_default(),
+    );
+    let after: String = last.iter().map(|rare| format!(", {}", describe(Some(rare)))).collect();
     let claims = vec![
-        Claim::compare("none", spell(late.first().filter(|&&(heap, _)| heap <= 10_000_000))),
-        Claim::compare(13, late.len()).note("after heap 82860, to heap 50000000"),
-        Claim::compare(
+        PaperClaim::compare(
+            "none",
+            describe(late.first().filter(|&&(heap, _)| heap <= 10_000_000)),
+        ),
+        PaperClaim::compare(13, late.len()).note("after heap 82860, to heap 50000000"),
+        PaperClaim::compare(
             "G(47468481) = 261, 11 others, G(48142376) = 265",
-            format_args!("{first}, {between} others, {}{after}", spell(late.get(named))),
+            format_args!("{first}, {between} others, {}{after}", describe(late.get(named))),
         )
         .erratum("G(47461861) = 261, 10 others, G(48142376) = 265, G(48399022) = 259")
-        .note(format_args!("they run from {first} to {}", spell(late.last()))),
-        Claim::compare(
+        .note(format_args!("they run from {first} to {}", describe(late.last()))),
+        PaperClaim::compare(
             "no more rare values to heap 11 billion",
             GRUNDY.read(|row| beyond(&rare, row))?,
         )
@@ -89,7 +95,7 @@ fn long(context: &Context) -> Result<Yield> {
     ];
     let game: Game = "grundy".parse()?;
     let rows = late.iter().map(|&(heap, value)| Values::new(&game, heap, value.into()));
-    Ok(Yield { claims, tables: vec![table(rows)], ..Yield::default() })
+    Ok(TopicResults { claims, tables: vec![table(rows)], ..TopicResults::default() })
 }
 
 #[cfg(test)]

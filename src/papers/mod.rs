@@ -32,9 +32,9 @@ use crate::reports::papers::Claims;
 use crate::reports::{Change, Format, Report};
 use crate::table::{self, Output, Style, View, Word};
 use crate::{Control, Error, Result};
-pub use claim::{Claim, Verdict};
+pub use claim::{PaperClaim, Verdict};
 
-use topic::{Topic, Yield, table};
+use topic::{Topic, TopicResults, table};
 
 /// In the order of the papers.
 pub(crate) static TOPICS: [&Topic; 10] = [
@@ -64,7 +64,7 @@ pub struct Selection {
 #[non_exhaustive]
 pub struct Results {
     /// The claims.
-    pub claims: Vec<(&'static str, Claim)>,
+    pub claims: Vec<(&'static str, PaperClaim)>,
     /// The tables. If there are claims, they are the first of these too.
     pub tables: Vec<(&'static str, Report)>,
     /// The figures, as SVG.
@@ -110,13 +110,13 @@ impl Selection {
         for (topic, found) in
             topics.iter().zip(Batch::plain(control)?.run_all("the papers", tasks)?)
         {
-            let Yield { claims, tables, figures } = found;
+            let TopicResults { claims, tables, figures } = found;
             results.claims.extend(self.pick(topic.claims, claims));
             results.tables.extend(self.pick(topic.tables, tables));
             results.figures.extend(self.pick(topic.figures, figures));
         }
-        let row = |(name, claim): &(&str, Claim)| {
-            let Claim { published, computed, verdict, note } = claim.clone();
+        let row = |(name, claim): &(&str, PaperClaim)| {
+            let PaperClaim { published, computed, verdict, note } = claim.clone();
             Claims {
                 claim: Word::of(name),
                 published,

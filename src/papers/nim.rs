@@ -2,10 +2,10 @@
 
 use itertools::iproduct;
 
-use super::{Claim, Topic, Yield, table};
+use super::{PaperClaim, Topic, TopicResults, table};
 use crate::Result;
 use crate::batch::Context;
-use crate::nim::{Grid, State};
+use crate::nim::{Alliance, Game, Grid, MAX_PILES, Rules, SolutionState};
 use crate::reports::Report;
 use crate::reports::nim::NimGrid;
 use crate::reports::nim::plot;
@@ -21,7 +21,7 @@ pub(super) static THEOREMS: Topic = Topic {
 const MOST_PLAYERS: u64 = 64;
 
 fn grid(piles: u64, players: u64) -> Result<Grid> {
-    let mut grid = Grid::new(players)?;
+    let mut grid = Grid::of(&Rules::new(Game::Small, Alliance::standard(players)?), 0, MAX_PILES)?;
     grid.set_piles(piles)?;
     Ok(grid)
 }
@@ -39,16 +39,17 @@ fn cells(shapes: impl Iterator<Item = (u64, u64)>) -> Result<Report> {
     Ok(table(rows))
 }
 
-fn compute(_: &Context) -> Result<Yield> {
+fn compute(_: &Context) -> Result<TopicResults> {
     let mut exceptions = [None, None];
     for players in 3..=MOST_PLAYERS {
-        let mut grid = Grid::new(players)?;
+        let mut grid = grid(1, players)?;
         for piles in 1..players {
             grid.set_piles(piles)?;
-            let is_constant = |state: &State| {
+            let is_constant = |state: &SolutionState| {
                 (0..state.preperiod() + state.period()).all(|s| state.value(s) == piles)
             };
-            let repeats = |state: &State| state.preperiod() == 0 && players % state.period() == 0;
+            let repeats =
+                |state: &SolutionState| state.preperiod() == 0 && players % state.period() == 0;
             let (theorem, holds) = match players > piles + 1 {
                 true => (0, grid.states().all(is_constant)),
                 false => (1, grid.states().all(repeats)),
@@ -59,18 +60,18 @@ fn compute(_: &Context) -> Result<Yield> {
         }
     }
     let theorem = |statement: &str, exception: &Option<String>| {
-        Claim::compare(statement, exception.as_deref().unwrap_or(statement))
+        PaperClaim::compare(statement, exception.as_deref().unwrap_or(statement))
             .note(format_args!("for n = 3 to {MOST_PLAYERS}, piles of every size, and every s"))
     };
     let unavailable = |subject, table| {
-        Claim::not_checked(subject, "")
+        PaperClaim::not_checked(subject, "")
             .note(format_args!("the text was not available; {table}.csv has the computed values"))
     };
     let mut squares = Vec::new();
     for (piles, players) in iproduct!(1..=24, 3..=16) {
         squares.push([piles, players, grid(piles, players)?.cell(1).values.len() as u64]);
     }
-    Ok(Yield {
+    Ok(TopicResults {
         claims: vec![
             theorem("g = N when n > N + 1", &exceptions[0]),
             theorem("g has period n in s when n = N + 1", &exceptions[1]),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::splitting::solve;
 use super::stored::OCTAL_106;
-use super::{Claim, Topic, Yield, table};
+use super::{PaperClaim, Topic, TopicResults, table};
 use crate::Result;
 use crate::batch::Context;
 use crate::heap::{Entry, Pattern};
@@ -33,38 +33,37 @@ const UNSOLVED: &str = ".172 .6 .007 .06 .14 .36 .64 .74 .76 .004 .005 .006 .016
 const LIST_HEAP: u64 = 1 << 16;
 const DEEP_HEAP: u64 = 500_000_000;
 
-fn list(context: &Context) -> Result<Yield> {
+fn list(context: &Context) -> Result<TopicResults> {
     let found: Vec<_> = UNSOLVED
         .split(' ')
         .map(|code| Entry::compute(context, &code.parse()?, LIST_HEAP))
         .try_collect()?;
     let open = found.iter().filter(|entry| entry.period.is_none()).count();
     let claims = vec![
-        Claim::compare(
+        PaperClaim::compare(
             442,
-            solve("0.644", LIST_HEAP)?.period().map(|proved| proved.period).spelt(),
+            solve("0.644", LIST_HEAP)?.period().map(|proved| proved.period).to_text(),
         ),
-        Claim::compare(format_args!("{} open", found.len()), format_args!("{open} open")).note(
-            format_args!(
+        PaperClaim::compare(format_args!("{} open", found.len()), format_args!("{open} open"))
+            .note(format_args!(
                 "no period is proved by heap {LIST_HEAP}; three have been solved further out"
-            ),
-        ),
+            )),
     ];
-    Ok(Yield {
+    Ok(TopicResults {
         claims,
         tables: vec![table(found.into_iter().map(Census::from))],
-        ..Yield::default()
+        ..TopicResults::default()
     })
 }
 
-fn solved_since(context: &Context) -> Result<Yield> {
-    let spell =
+fn solved_since(context: &Context) -> Result<TopicResults> {
+    let describe =
         |Pattern { period, preperiod, .. }| format!("period {period} from heap {preperiod}");
     let (mut claims, mut rows) = (Vec::new(), Vec::new());
     // The expected solutions are those of Achim Flammenkamp's tables.
     let claim = |found: Option<Pattern>, period, preperiod| {
-        Claim::compare("open", found.map_or_else(|| "open".to_owned(), spell))
-            .superseded(spell(Pattern::ordinary(period, preperiod)))
+        PaperClaim::compare("open", found.map_or_else(|| "open".to_owned(), describe))
+            .superseded(describe(Pattern::ordinary(period, preperiod)))
     };
     let source = "as in Flammenkamp's tables";
     for (code, period, preperiod) in
@@ -76,5 +75,5 @@ fn solved_since(context: &Context) -> Result<Yield> {
     }
     let stored = OCTAL_106.read(|row| Ok(Census::claimed_pattern(row)))?;
     claims.push(claim(stored, 328_226_140_474, 465_384_263_797).note(source).stored(&OCTAL_106));
-    Ok(Yield { claims, tables: vec![table(rows)], ..Yield::default() })
+    Ok(TopicResults { claims, tables: vec![table(rows)], ..TopicResults::default() })
 }

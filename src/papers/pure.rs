@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Claim, Topic, Yield, table};
+use super::{PaperClaim, Topic, TopicResults, table};
 use crate::Result;
 use crate::batch::Context;
-use crate::pure::{self, Counts, Family, Question, Search};
+use crate::pure::{self, Counts, Family, Problem, Searcher};
 use crate::reports::pure::plot;
 use crate::reports::pure::{PureCount, PureList};
 use crate::table::spaced;
@@ -29,20 +29,20 @@ const LONGEST: usize = 18;
 const FAMILIES: [&str; 2] = ["2^n 3 3 2^n 1", "1 (3 0)^n 3 1 1"];
 const ALL_PERIODS: &str = "pure periods for every n";
 
-fn compute(context: &Context) -> Result<Yield> {
+fn compute(context: &Context) -> Result<TopicResults> {
     let (mut periods, mut by_length) = (Vec::new(), Vec::new());
     for length in 1..=LONGEST {
-        let (question, mut counts) = (Question::new(length, None)?, Counts::default());
-        for unit in question.units().iter() {
+        let (problem, mut counts) = (Problem::new(length, None)?, Counts::default());
+        for unit in problem.units().iter() {
             let keep = |orbit: &[Vec<u64>]| {
                 counts.add_orbit(orbit);
                 periods.extend_from_slice(orbit);
             };
-            Search::default()
+            Searcher::default()
                 .run(&unit, context.stop_flag(), keep)
                 .map_err(|_| context.interruption())?;
         }
-        by_length.push((question, counts));
+        by_length.push((problem, counts));
     }
     periods.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
 
@@ -51,7 +51,7 @@ fn compute(context: &Context) -> Result<Yield> {
         let failure = pattern.parse::<Family>()?.decide(1).first_failure;
         failures.extend(failure.map(|n| format!("{pattern} fails for n = {n}")));
     }
-    let spell =
+    let describe =
         |period: Option<&Vec<u64>>| period.map_or_else(|| "no exception".to_owned(), spaced);
     let is_high = |period: &&Vec<u64>| {
         period.len() > 1 && period.iter().any(|&value| value > period.len() as u64 / 2)
@@ -61,15 +61,15 @@ fn compute(context: &Context) -> Result<Yield> {
     let shortest = counterexamples.first().copied();
     let counts = by_length.iter().map(|(_, counts)| counts.periods).collect_vec();
     let claims = vec![
-        Claim::compare(ALL_PERIODS, failures.first().map_or(ALL_PERIODS, String::as_str))
+        PaperClaim::compare(ALL_PERIODS, failures.first().map_or(ALL_PERIODS, String::as_str))
             .note(format_args!("{}, decided by mexhunt pure family", FAMILIES.join(" and "))),
-        Claim::compare("no exception", spell(periods.iter().find(is_high)))
+        PaperClaim::compare("no exception", describe(periods.iter().find(is_high)))
             .erratum("2 3 3 2 1")
             .note("the bound floor(k/2) fails here, and for the period 1; the true bound is ceil(k/2)"),
-        Claim::compare("1 2 1 2 3 6 7 18 13 58", spaced(&counts[..10])),
-        Claim::compare(50, counts[10]).erratum(51).note("mexhunt pure list --length 11 lists them"),
-        Claim::compare("no exception", spell(shortest.filter(|period| period.len() <= 11))),
-        Claim::compare(
+        PaperClaim::compare("1 2 1 2 3 6 7 18 13 58", spaced(&counts[..10])),
+        PaperClaim::compare(50, counts[10]).erratum(51).note("mexhunt pure list --length 11 lists them"),
+        PaperClaim::compare("no exception", describe(shortest.filter(|period| period.len() <= 11))),
+        PaperClaim::compare(
             "open",
             shortest.map_or_else(
                 || "open".to_owned(),
@@ -83,16 +83,16 @@ fn compute(context: &Context) -> Result<Yield> {
             ),
         )
         .superseded("false: 156 exceptions, of length 18")
-        .note(format_args!("the first is {}", spell(shortest))),
+        .note(format_args!("the first is {}", describe(shortest))),
     ];
 
-    let bars = by_length.iter().map(|(question, counts)| {
-        [question.length() as u64, counts.periods, counts.counterexamples]
-    });
-    Ok(Yield {
+    let bars = by_length
+        .iter()
+        .map(|(problem, counts)| [problem.length() as u64, counts.periods, counts.counterexamples]);
+    Ok(TopicResults {
         claims,
         tables: vec![
-            table(by_length.iter().map(|(question, counts)| PureCount::new(*question, *counts))),
+            table(by_length.iter().map(|(problem, counts)| PureCount::new(*problem, *counts))),
             table(counterexamples.iter().map(|period| PureList::new(period))),
         ],
         figures: vec![plot::pure_counts(None, &bars.collect_vec()).svg()?],

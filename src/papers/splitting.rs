@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use itertools::{Itertools, chain};
 
-use super::{Claim, Topic, Yield};
+use super::{PaperClaim, Topic, TopicResults};
 use crate::Result;
 use crate::batch::Context;
 use crate::heap::{Pattern, Solution};
@@ -30,7 +30,7 @@ pub(super) fn solve(game: &str, max_heap: u64) -> Result<Solution> {
     Solution::new(&game.parse()?, max_heap)
 }
 
-fn she_loves_me(_: &Context) -> Result<Yield> {
+fn she_loves_me(_: &Context) -> Result<TopicResults> {
     const PUBLISHED: &str = "the next player wins iff an even number of heaps are odd";
     const CORRECTED: &str = "the next player wins iff an odd number of heaps are even";
     let solution = solve("4.0", 100)?;
@@ -54,8 +54,8 @@ fn she_loves_me(_: &Context) -> Result<Yield> {
             ),
         ),
     };
-    let claim = Claim::compare(PUBLISHED, computed).erratum(CORRECTED).note(note);
-    Ok(Yield { claims: vec![claim], ..Yield::default() })
+    let claim = PaperClaim::compare(PUBLISHED, computed).erratum(CORRECTED).note(note);
+    Ok(TopicResults { claims: vec![claim], ..TopicResults::default() })
 }
 
 /// The values before the cycle, from heap 1, and one cycle, when heaps 1 to `n` may not be split.
@@ -83,7 +83,7 @@ fn runs(values: impl IntoIterator<Item = u64>) -> String {
     }))
 }
 
-fn unsplittable(_: &Context) -> Result<Yield> {
+fn unsplittable(_: &Context) -> Result<TopicResults> {
     let for_each = |sizes: &[u64], text: &dyn Fn(u64) -> Result<String>| {
         sizes
             .iter()
@@ -96,16 +96,16 @@ fn unsplittable(_: &Context) -> Result<Yield> {
     };
     let (odd, powers) = ([1, 3, 5, 7, 9], [4, 12, 28]);
     let claims = vec![
-        Claim::compare(
+        PaperClaim::compare(
             for_each(&odd, &|n| Ok(whole([zeros(n - 1).collect(), (0..=n).collect()])))?,
             for_each(&odd, &|n| shape(n).map(whole))?,
         )
         .note("the cycle is in brackets, and 0x4 is four zeros"),
-        Claim::compare(
+        PaperClaim::compare(
             for_each(&powers, &|n| Ok(runs(chain([n + 1], 1..=n))))?,
             for_each(&powers, &|n| shape(n).map(|[_, cycle]| runs(cycle)))?,
         ),
-        Claim::compare(
+        PaperClaim::compare(
             for_each(&powers, &|n| Ok(runs(chain!(zeros(n), 1..=n, 1..=n + 1, 1..n, [0]))))?,
             for_each(&powers, &|n| shape(n).map(|[before, _]| runs(before)))?,
         )
@@ -114,5 +114,5 @@ fn unsplittable(_: &Context) -> Result<Yield> {
         })?)
         .note("G(2n + 1) = 0, and 1..n+1 comes twice; perhaps a fault of the scan"),
     ];
-    Ok(Yield { claims, ..Yield::default() })
+    Ok(TopicResults { claims, ..TopicResults::default() })
 }

@@ -1,6 +1,6 @@
 //! One computation, and the names of all that comes from it.
 
-use super::Claim;
+use super::PaperClaim;
 use crate::Result;
 use crate::batch::Context;
 use crate::reports::Report;
@@ -15,13 +15,13 @@ pub(crate) struct Topic {
     pub(crate) claims: &'static [&'static str],
     pub(crate) tables: &'static [&'static str],
     pub(crate) figures: &'static [&'static str],
-    pub(super) compute: fn(&Context) -> Result<Yield>,
+    pub(super) compute: fn(&Context) -> Result<TopicResults>,
 }
 
 /// What a topic computed, in the order in which it names them.
 #[derive(Default)]
-pub(super) struct Yield {
-    pub(super) claims: Vec<Claim>,
+pub(super) struct TopicResults {
+    pub(super) claims: Vec<PaperClaim>,
     pub(super) tables: Vec<Report>,
     /// As SVG.
     pub(super) figures: Vec<String>,

@@ -7,11 +7,11 @@ use std::fmt;
 
 use itertools::{Itertools, iproduct};
 
-use super::Question;
+use super::Problem;
 
 type Literal = i64;
 
-/// A formula whose models are the answers to a [`Question`]. It displays in DIMACS format.
+/// A formula whose models are the periods of a [`Problem`]. It displays in DIMACS format.
 ///
 /// With values from 0 to V, variable (j - 1)·(V + 1) + v + 1 says that a_j = v. The other variables
 /// are auxiliary: a period may have several models that differ only in them.
@@ -24,10 +24,10 @@ pub struct Cnf {
 }
 
 impl Cnf {
-    /// The formula for all the periods that answer the question.
-    pub fn new(question: Question) -> Self {
-        let length = question.length();
-        let largest = question.value_limit().unwrap_or(u64::MAX).min(length as u64 / 2 + 1);
+    /// The formula for all the periods of the problem.
+    pub fn new(problem: Problem) -> Self {
+        let length = problem.length();
+        let largest = problem.value_limit().unwrap_or(u64::MAX).min(length as u64 / 2 + 1);
         Self { length, values: largest as usize + 1, only_counterexamples: false }
     }
 

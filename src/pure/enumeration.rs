@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sample::{FIRST_BUDGET, Sample};
 use super::{
-    Counts, Error, Question, Search, Unit, Units, conjecture_holds, is_pure_period, orbit,
+    Counts, Error, Problem, Searcher, Unit, Units, conjecture_holds, is_pure_period, orbit,
 };
 use crate::batch::{self, Batch, Context, Job};
 use crate::{Control, Result};
@@ -29,9 +29,9 @@ const LEAST_PEAK_OF_COUNTEREXAMPLE: usize = 4;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Enumeration {
-    questions: Vec<Question>,
+    problems: Vec<Problem>,
     value_limit: Option<u64>,
-    search: Search,
+    search: Searcher,
     listed: Keep,
     last_value: Option<u64>,
     up_to_symmetry: bool,
@@ -43,11 +43,11 @@ impl Enumeration {
         lengths: impl IntoIterator<Item = usize>,
         value_limit: Option<u64>,
     ) -> std::result::Result<Self, Error> {
-        let questions = lengths.into_iter().map(|length| Question::new(length, value_limit));
+        let problems = lengths.into_iter().map(|length| Problem::new(length, value_limit));
         Ok(Self {
-            questions: questions.collect::<std::result::Result<_, _>>()?,
+            problems: problems.collect::<std::result::Result<_, _>>()?,
             value_limit,
-            search: Search::default(),
+            search: Searcher::default(),
             listed: Keep::Everything,
             last_value: None,
             up_to_symmetry: false,
@@ -56,7 +56,7 @@ impl Enumeration {
 
     /// Searches in this way, which changes only the time taken.
     #[must_use]
-    pub fn search(self, search: Search) -> Self {
+    pub fn search(self, search: Searcher) -> Self {
         Self { search, ..self }
     }
 
@@ -82,9 +82,9 @@ impl Enumeration {
     pub fn count(
         &self,
         control: &Control,
-        mut visit: impl FnMut(Question, Counts) -> Result<()>,
+        mut visit: impl FnMut(Problem, Counts) -> Result<()>,
     ) -> Result<()> {
-        self.run(control, Keep::Nothing, |question, found| visit(question, found.counts))
+        self.run(control, Keep::Nothing, |problem, found| visit(problem, found.counts))
     }
 
     /// Shows `visit` the periods of each length in ascending order, as soon as that length is done.
@@ -93,10 +93,10 @@ impl Enumeration {
         control: &Control,
         mut visit: impl FnMut(&[u64]) -> Result<()>,
     ) -> Result<()> {
-        self.run(control, self.listed, |question, Found { mut representatives, counts }| {
-            representatives.retain(|period| self.ends_well(period));
+        self.run(control, self.listed, |problem, Found { mut representatives, counts }| {
+            representatives.retain(|period| self.has_wanted_end(period));
             let count = if self.up_to_symmetry { 0 } else { self.listed.periods(&counts) };
-            require_memory(question, count)?;
+            require_memory(problem, count)?;
             let mut periods = match self.up_to_symmetry {
                 true => representatives,
                 false => representatives.iter().flat_map(|period| orbit(period)).collect(),
@@ -124,7 +124,7 @@ impl Enumeration {
         &self,
         control: &Control,
         wanted: u64,
-        mut visit: impl FnMut(Question, Option<&[u64]>) -> Result<()> + Send,
+        mut visit: impl FnMut(Problem, Option<&[u64]>) -> Result<()> + Send,
     ) -> Result<()> {
         if wanted == 0 {
             return Err(crate::Error::invalid("at least one period of each length must be wanted"));
@@ -135,29 +135,29 @@ impl Enumeration {
                 && unit.largest_value() < LEAST_PEAK_OF_COUNTEREXAMPLE;
             !is_refuted && self.last_value.is_none_or(|value| unit.may_end_in(value))
         };
-        for &question in &self.questions {
-            let (units, mut left) = (question.units(), wanted);
+        for &problem in &self.problems {
+            let (units, mut left) = (problem.units(), wanted);
             let mut take = |orbit: &[Vec<u64>]| {
-                let is_wanted = self.listed.wants(&orbit[0]) && self.ends_well(&orbit[0]);
+                let is_wanted = self.listed.wants(&orbit[0]) && self.has_wanted_end(&orbit[0]);
                 let shown = if self.up_to_symmetry { &orbit[..1] } else { orbit };
                 for period in shown.iter().filter(|_| is_wanted) {
                     if left > 0 {
                         left -= 1;
-                        visit(question, Some(period))?;
+                        visit(problem, Some(period))?;
                     }
                 }
                 Ok(left > 0)
             };
             let sample = Sample::new((self.search, FIRST_BUDGET), &units, &is_needed, &mut take);
-            if !sample.take_enough(&batch, &title(question), batch.threads())? {
-                visit(question, None)?;
+            if !sample.take_enough(&batch, &title(problem), batch.threads())? {
+                visit(problem, None)?;
             }
         }
         Ok(())
     }
 
-    /// The multipliers keep the last value, so one member speaks for an orbit.
-    fn ends_well(&self, period: &[u64]) -> bool {
+    /// The multipliers keep the last value, so one member of an orbit decides for all.
+    fn has_wanted_end(&self, period: &[u64]) -> bool {
         self.last_value.is_none_or(|last| period.ends_with(&[last]))
     }
 
@@ -169,12 +169,12 @@ impl Enumeration {
         &self,
         control: &Control,
         keep: Keep,
-        mut visit: impl FnMut(Question, Found) -> Result<()>,
+        mut visit: impl FnMut(Problem, Found) -> Result<()>,
     ) -> Result<()> {
         let batch = Batch::sharded(control, self.question())?;
         let last_value = self.last_value.filter(|_| !matches!(keep, Keep::Nothing));
-        for &question in &self.questions {
-            let (units, mut all) = (question.units(), Found::default());
+        for &problem in &self.problems {
+            let (units, mut all) = (problem.units(), Found::default());
             // A unit with large values can take hundreds of times as long as one without. So the two sorts
             // are two tasks, each with its own estimate of the time left.
             let tasks: &[_] = match units.count_with(true) {
@@ -184,31 +184,31 @@ impl Enumeration {
             for &(has_large, which) in tasks {
                 let job =
                     OneLength { units: &units, has_large, search: self.search, keep, last_value };
-                batch.run(&(title(question) + which), &job, |_, found| {
+                batch.run(&(title(problem) + which), &job, |_, found| {
                     let Found { counts, representatives } = found.unwrap_or_default();
                     all.counts += counts;
                     let kept = all.representatives.len();
                     if kept + representatives.len() > all.representatives.capacity() {
-                        require_memory(question, 2 * kept as u64)?;
+                        require_memory(problem, 2 * kept as u64)?;
                     }
                     all.representatives.extend(representatives);
                     Ok(())
                 })?;
             }
-            visit(question, all)?;
+            visit(problem, all)?;
         }
         Ok(())
     }
 }
 
 /// Refuses to hold so many more periods, unless they fit.
-fn require_memory(question: Question, periods: u64) -> Result<()> {
-    let each = (2 * size_of::<Vec<u64>>() + question.length() * size_of::<u64>()) as u64;
-    crate::base::memory::require(periods * each, format_args!("the periods of {}", title(question)))
+fn require_memory(problem: Problem, periods: u64) -> Result<()> {
+    let each = (2 * size_of::<Vec<u64>>() + problem.length() * size_of::<u64>()) as u64;
+    crate::base::memory::require(periods * each, format_args!("the periods of {}", title(problem)))
 }
 
-fn title(question: Question) -> String {
-    format!("length {}", question.length())
+fn title(problem: Problem) -> String {
+    format!("length {}", problem.length())
 }
 
 /// Which orbits are wanted, beyond being counted. A checkpoint always gets the counterexamples.
@@ -220,7 +220,7 @@ enum Keep {
 }
 
 impl Keep {
-    /// The multipliers keep the conjecture, so one member speaks for an orbit.
+    /// The multipliers keep the conjecture, so one member of an orbit decides for all.
     fn wants(self, period: &[u64]) -> bool {
         match self {
             Self::Nothing => false,
@@ -249,7 +249,7 @@ pub(super) struct Found {
 struct OneLength<'a> {
     units: &'a Units,
     has_large: bool,
-    search: Search,
+    search: Searcher,
     keep: Keep,
     last_value: Option<u64>,
 }

@@ -15,17 +15,17 @@
 //! # Ok::<(), pure::Error>(())
 //! ```
 //!
-//! A [`Enumeration`] runs a long search on all cores, with progress and a checkpoint. For a scheduler of
-//! your own, a search is cut into [`Units`], which can run in any order:
+//! An [`Enumeration`] runs a long search on all cores, with progress and a checkpoint. For a scheduler
+//! of your own, a search is cut into [`Units`], which can run in any order:
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
-//! use mexhunt::pure::{Counts, Question, Search};
+//! use mexhunt::pure::{Counts, Problem, Searcher};
 //!
 //! let stop = AtomicBool::new(false);
 //! let mut counts = Counts::default();
-//! for unit in Question::new(11, None)?.units().iter() {
-//!     Search::default().run(&unit, &stop, |orbit| counts.add_orbit(orbit))?;
+//! for unit in Problem::new(11, None)?.units().iter() {
+//!     Searcher::default().run(&unit, &stop, |orbit| counts.add_orbit(orbit))?;
 //! }
 //! assert_eq!((counts.periods, counts.counterexamples), (51, 0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -38,7 +38,7 @@ mod definition;
 mod enumeration;
 mod family;
 mod periods;
-mod question;
+mod problem;
 mod relabelling;
 mod sample;
 #[cfg(feature = "reports")]
@@ -56,9 +56,9 @@ pub use enumeration::Enumeration;
 pub(crate) use family::sequence;
 pub use family::{Decision, Family};
 pub use periods::periods;
-pub use question::{Error, MAX_LENGTH, Question};
+pub use problem::{Error, MAX_LENGTH, Problem};
 #[cfg(feature = "reports")]
 pub(crate) use saved::SavedLength;
-pub use search::{Search, Stopped, Technique};
+pub use search::{Searcher, Stopped, Technique};
 pub use symmetry::orbit;
 pub use unit::{Unit, Units};

@@ -2,11 +2,11 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::{Error, Question, Search};
+use super::{Error, Problem, Searcher};
 
-impl Question {
+impl Problem {
     /// All the periods, in ascending order, found on the calling thread.
-    pub fn periods(self, search: Search) -> Vec<Vec<u64>> {
+    pub fn periods(self, search: Searcher) -> Vec<Vec<u64>> {
         let never = AtomicBool::new(false);
         let mut periods = Vec::new();
         for unit in self.units().iter() {
@@ -24,5 +24,5 @@ impl Question {
 ///
 /// If the length is 0, or above [`MAX_LENGTH`](super::MAX_LENGTH).
 pub fn periods(length: usize) -> Result<Vec<Vec<u64>>, Error> {
-    Ok(Question::new(length, None)?.periods(Search::default()))
+    Ok(Problem::new(length, None)?.periods(Searcher::default()))
 }

@@ -1,19 +1,19 @@
 //! Finding some periods of a length that may be far too long to exhaust.
 //!
-//! Periods are spread very unevenly over the units, and a depth-first search can spend hours in a barren
-//! one. So each unit gets a try with a small budget, in a scattered order, and a larger one when all the
-//! others with its peak and anchor have had theirs. Those blocks share the work equally. In the end
-//! every unit is finished, so a length that runs out has no other periods.
+//! Periods are spread very unevenly over the units, and a depth-first search can spend hours in one
+//! that has none. So each unit gets a try with a small budget, in a scattered order, and a larger one
+//! when all the others with its peak and anchor have had theirs. Those blocks share the work equally.
+//! In the end every unit is finished, so a length that runs out has no other periods.
 
-use parking_lot::{Mutex, MutexGuard};
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use hashbrown::HashSet;
+use parking_lot::Mutex;
 
 use super::unit::Peak;
-use super::{Search, Unit, Units};
+use super::{Searcher, Unit, Units};
 use crate::Result;
 use crate::base::cycle::gcd;
 use crate::batch::{Batch, Context, Job};
@@ -30,7 +30,7 @@ type Take<'a> = &'a mut (dyn FnMut(&[Vec<u64>]) -> Result<bool> + Send);
 
 /// Each unit of this job is a thread's whole share of the tries.
 pub(super) struct Sample<'a> {
-    search: Search,
+    search: Searcher,
     units: &'a Units,
     is_needed: &'a (dyn Fn(&Unit) -> bool + Sync),
     threads: usize,
@@ -40,7 +40,7 @@ pub(super) struct Sample<'a> {
 struct Shared<'a> {
     blocks: Vec<Queue>,
     /// The least member of each orbit that was offered. A later try of its unit finds it again.
-    seen: HashSet<Vec<u64>>,
+    offered_orbits: HashSet<Vec<u64>>,
     take: Take<'a>,
     has_enough: bool,
 }
@@ -76,7 +76,7 @@ impl Shared<'_> {
     }
 
     fn offer(&mut self, orbit: &[Vec<u64>]) -> Result<()> {
-        if !self.has_enough && self.seen.insert(orbit[0].clone()) {
+        if !self.has_enough && self.offered_orbits.insert(orbit[0].clone()) {
             self.has_enough = !(self.take)(orbit)?;
         }
         Ok(())
@@ -86,13 +86,14 @@ impl Shared<'_> {
 impl<'a> Sample<'a> {
     /// It will offer `take` the orbits of the units that are needed.
     pub(super) fn new(
-        (search, first_budget): (Search, u64),
+        (search, first_budget): (Searcher, u64),
         units: &'a Units,
         is_needed: &'a (dyn Fn(&Unit) -> bool + Sync),
         take: Take<'a>,
     ) -> Self {
         let blocks = units.blocks().map(|block| Queue::new(block, first_budget)).collect();
-        let shared = Mutex::new(Shared { blocks, seen: HashSet::new(), take, has_enough: false });
+        let shared =
+            Mutex::new(Shared { blocks, offered_orbits: HashSet::new(), take, has_enough: false });
         Self { search, units, is_needed, threads: 1, shared }
     }
 
@@ -100,11 +101,7 @@ impl<'a> Sample<'a> {
     pub(super) fn take_enough(self, batch: &Batch, title: &str, threads: usize) -> Result<bool> {
         let job = Self { threads, ..self };
         batch.run(title, &job, |_, ()| Ok(()))?;
-        Ok(job.shared().has_enough)
-    }
-
-    fn shared(&self) -> MutexGuard<'_, Shared<'a>> {
-        self.shared.lock()
+        Ok(job.shared.lock().has_enough)
     }
 
     /// The work that a try took, and whether it finished the unit.
@@ -112,12 +109,12 @@ impl<'a> Sample<'a> {
         let (spent, mut offered) = (Cell::new(0), Ok(()));
         let mut goes_on = || {
             spent.set(spent.get() + 1);
-            spent.get() <= budget && context.poll().is_ok() && !self.shared().has_enough
+            spent.get() <= budget && context.poll().is_ok() && !self.shared.lock().has_enough
         };
         let mut visit = |orbit: &[Vec<u64>]| {
             spent.set(spent.get() + 1);
             if offered.is_ok() {
-                offered = self.shared().offer(orbit);
+                offered = self.shared.lock().offer(orbit);
             }
         };
         let is_finished = self.search.run_while(unit, &mut goes_on, &mut visit).is_ok();
@@ -139,12 +136,14 @@ impl Job for Sample<'_> {
 
     fn run(&self, _: &usize, context: &Context) -> Result<()> {
         loop {
-            let Some((block, (index, budget))) = self.shared().next_try() else { return Ok(()) };
+            let Some((block, (index, budget))) = self.shared.lock().next_try() else {
+                return Ok(());
+            };
             context.poll()?;
             let Some(unit) = self.units.get(index).filter(self.is_needed) else { continue };
             let (spent, is_finished) = self.try_unit(&unit, budget, context)?;
             let price = if unit.peak() == Peak::Pooled { LARGE_PEAK_PRICE } else { 1 };
-            let queue = &mut self.shared().blocks[block];
+            let queue = &mut self.shared.lock().blocks[block];
             queue.spent += spent * price;
             if !is_finished {
                 queue.tried.push_back((index, budget.saturating_mul(BUDGET_GROWTH)));
@@ -157,19 +156,19 @@ impl Job for Sample<'_> {
 mod tests {
     use super::*;
     use crate::Control;
-    use crate::pure::Question;
+    use crate::pure::Problem;
 
     #[test]
     fn a_sample_that_never_has_enough_gets_each_period_once_whatever_the_budget() {
-        let question = Question::new(16, None).unwrap();
-        let (units, all) = (question.units(), question.periods(Search::default()));
+        let problem = Problem::new(16, None).unwrap();
+        let (units, all) = (problem.units(), problem.periods(Searcher::default()));
         for (budget, threads) in [(1, 1), (1, 3), (FIRST_BUDGET, 2), (u64::MAX, 2)] {
             let (control, mut found) = (Control::default().threads(threads), Vec::new());
             let mut take = |orbit: &[Vec<u64>]| {
                 found.extend_from_slice(orbit);
                 Ok(true)
             };
-            let sample = Sample::new((Search::default(), budget), &units, &|_| true, &mut take);
+            let sample = Sample::new((Searcher::default(), budget), &units, &|_| true, &mut take);
             let batch = Batch::plain(&control).unwrap();
             assert_eq!(sample.take_enough(&batch, "", threads), Ok(false));
             found.sort_unstable();

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 
 use super::enumeration::Found;
-use super::{Counts, Question, is_pure_period};
+use super::{Counts, Problem, is_pure_period};
 use crate::Result;
 use crate::base::control::Shard;
 use crate::batch::{CheckpointReader, Saved};
 
 /// What has been found of one length.
 pub(crate) struct SavedLength {
-    pub(crate) question: Question,
+    pub(crate) problem: Problem,
     /// How many of the shard's units are finished, and how many it has.
     pub(crate) units: (usize, usize),
     pub(crate) counts: Counts,
@@ -33,10 +33,10 @@ impl SavedLength {
         let mut lengths = BTreeMap::new();
         for (label, found) in units {
             let length = label.split([' ', ',']).nth(1).and_then(|length| length.parse().ok());
-            let question = Question::new(length.ok_or_else(|| checkpoint.unknown(&label))?, limit)?;
-            let saved = lengths.entry(question.length()).or_insert_with(|| Self {
-                question,
-                units: (0, question.units().count().saturating_sub(index).div_ceil(count)),
+            let problem = Problem::new(length.ok_or_else(|| checkpoint.unknown(&label))?, limit)?;
+            let saved = lengths.entry(problem.length()).or_insert_with(|| Self {
+                problem,
+                units: (0, problem.units().count().saturating_sub(index).div_ceil(count)),
                 counts: Counts::default(),
                 representatives: Vec::new(),
             });

@@ -48,7 +48,7 @@ impl Cell for Game {
         text.parse().or_else(|_| plain.parse()).map_err(|cause| format!("{cause}{hint}"))
     }
 
-    fn spell(&self, text: &mut String) {
+    fn write_to(&self, text: &mut String) {
         let _ = write!(text, "{self}");
     }
 
@@ -81,7 +81,7 @@ impl Cell for Class {
         }
     }
 
-    fn spell(&self, text: &mut String) {
+    fn write_to(&self, text: &mut String) {
         text.push_str(&self.0);
     }
 
@@ -114,7 +114,7 @@ impl Cell for Mask {
         mask.map(Self).map_err(|_| format!("`{text}` is not a mask of 16 bits, such as 0x1ee"))
     }
 
-    fn spell(&self, text: &mut String) {
+    fn write_to(&self, text: &mut String) {
         let _ = write!(text, "{:#x}", self.0);
     }
 }
@@ -136,7 +136,7 @@ mod tests {
             ("Kayles", "0.77"),
             ("0\u{fffd}07", "0.07"),
         ] {
-            assert_eq!(Game::parse(text).unwrap().spelt(), canonical);
+            assert_eq!(Game::parse(text).unwrap().to_text(), canonical);
         }
         assert!(Game::parse("0.0\u{fffd}7").is_err());
     }
@@ -159,7 +159,7 @@ mod tests {
 
         #[test]
         fn the_shortcut_passes_only_canonical_codes(text in "[045]?\\.[0-8]{0,3}") {
-            prop_assert!(!Game::is_canonical(&text) || Game::parse(&text).unwrap().spelt() == text);
+            prop_assert!(!Game::is_canonical(&text) || Game::parse(&text).unwrap().to_text() == text);
         }
     }
 }

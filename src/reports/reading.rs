@@ -52,7 +52,7 @@ impl Hints {
     /// The cells that they give to every row of a file, by the names of their columns.
     fn cells(&self, file: &str, schema: &Schema) -> Result<Vec<(&'static str, String)>> {
         let mut cells =
-            self.game.iter().map(|game| (Census::code.name(), game.spelt())).collect_vec();
+            self.game.iter().map(|game| (Census::code.name(), game.to_text())).collect_vec();
         let Some(heaps) = &self.heaps else { return Ok(cells) };
         check_heaps(heaps)?;
         let [min_heap, max_heap] = [Histogram::min_heap, Histogram::max_heap].map(Field::name);
@@ -62,7 +62,7 @@ impl Hints {
                 schema.name
             )));
         }
-        cells.extend([(min_heap, heaps.start().spelt()), (max_heap, heaps.end().spelt())]);
+        cells.extend([(min_heap, heaps.start().to_text()), (max_heap, heaps.end().to_text())]);
         Ok(cells)
     }
 }

@@ -84,7 +84,7 @@ impl Report {
 
     /// What each of those columns holds.
     pub fn column_types(&self) -> impl Iterator<Item = ColumnType> {
-        self.table.schema().own_columns().map(|column| column.sort)
+        self.table.schema().own_columns().map(|column| column.column_type)
     }
 
     /// The headers in its file that name none of those columns.

@@ -32,7 +32,10 @@ impl Aligner {
         Self {
             format,
             must_fit,
-            numeric: headings.iter().map(|heading| heading.sort == ColumnType::Number).collect(),
+            numeric: headings
+                .iter()
+                .map(|heading| heading.column_type == ColumnType::Number)
+                .collect(),
             has_marks: headings.iter().map(|heading| heading.has_marks).collect(),
             waiting: vec![headings.iter().map(|heading| escape(format, &heading.text)).collect()],
             least_widths: vec![NARROWEST_COLUMN; headings.len()],
@@ -57,7 +60,7 @@ impl Aligner {
 
     /// Takes a row, and returns the text that is now ready.
     pub(super) fn push<'a>(&mut self, cells: impl Iterator<Item = &'a str>) -> String {
-        let spell = |(cell, &has_marks): (&str, &bool)| match (
+        let format_cell = |(cell, &has_marks): (&str, &bool)| match (
             cell.strip_prefix('*').filter(|_| has_marks),
             self.format,
         ) {
@@ -66,7 +69,7 @@ impl Aligner {
             (Some(number), _) => format!("*{number}"),
             (None, format) => escape(format, cell),
         };
-        self.waiting.push(cells.zip(&self.has_marks).map(spell).collect());
+        self.waiting.push(cells.zip(&self.has_marks).map(format_cell).collect());
         match self.widths.is_none() && self.waiting.len() < ROWS_MEASURED {
             true => String::new(),
             false => self.drain(),

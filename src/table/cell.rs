@@ -1,4 +1,4 @@
-//! The types that a cell can have: how each is read as people save it, spelt, and ordered.
+//! The types that a cell can have: how each is read as people save it, written, and ordered.
 
 use std::cmp::Ordering;
 use std::fmt::{self, Display};
@@ -29,22 +29,22 @@ pub enum ColumnType {
 }
 
 pub(crate) trait Cell: Sized {
-    const SORT: ColumnType = ColumnType::Term;
+    const TYPE: ColumnType = ColumnType::Term;
     /// Whether an empty cell says something, such as that there is no period. Otherwise it is unknown.
     const MAY_BE_BLANK: bool = false;
 
-    /// Reads any usual spelling.
+    /// Reads any usual notation.
     fn parse(text: &str) -> Result<Self, String>;
 
-    /// Appends the *canonical* spelling, which is the one that mexhunt writes.
-    fn spell(&self, text: &mut String);
+    /// Appends the *canonical* text, which is what mexhunt writes.
+    fn write_to(&self, text: &mut String);
 
-    /// A shortcut for common cells. It may say no of any.
+    /// A quick test that spares most cells a parse. It may always return false.
     fn is_canonical(_text: &str) -> bool {
         false
     }
 
-    /// Whether two canonical spellings may stand for the same thing.
+    /// Whether two canonical cells may stand for the same thing.
     fn agree(a: &str, b: &str) -> bool {
         a == b
     }
@@ -54,14 +54,14 @@ pub(crate) trait Cell: Sized {
         None
     }
 
-    fn spelt(&self) -> String {
+    fn to_text(&self) -> String {
         let mut text = String::new();
-        self.spell(&mut text);
+        self.write_to(&mut text);
         text
     }
 }
 
-/// Appends the canonical spelling of a cell as a file has it, or says why it has none.
+/// Appends the canonical text of a cell as a file has it, or says why it has none.
 pub(super) fn normalise<T: Cell>(text: &str, canonical: &mut String) -> Result<(), String> {
     if T::is_canonical(text) {
         canonical.push_str(text);
@@ -72,8 +72,8 @@ pub(super) fn normalise<T: Cell>(text: &str, canonical: &mut String) -> Result<(
     let guarded = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     match guarded.or(text.strip_prefix('\'')).unwrap_or(text) {
         UNKNOWN => canonical.push_str(UNKNOWN),
-        text if text.is_empty() || T::SORT != ColumnType::Text && stands_for_blank(text) => {}
-        text => T::parse(text)?.spell(canonical),
+        text if text.is_empty() || T::TYPE != ColumnType::Text && stands_for_blank(text) => {}
+        text => T::parse(text)?.write_to(canonical),
     }
     Ok(())
 }
@@ -84,8 +84,8 @@ pub(super) fn stands_for_blank(text: &str) -> bool {
 }
 
 /// The order of two canonical cells. Numbers go by size, also inside lists.
-pub(super) fn order(sort: ColumnType, a: &str, b: &str) -> Ordering {
-    match sort {
+pub(super) fn order(column_type: ColumnType, a: &str, b: &str) -> Ordering {
+    match column_type {
         ColumnType::Number | ColumnType::List => {
             // Where they first differ, the number with more digits left is the larger.
             let same = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
@@ -103,13 +103,13 @@ pub(crate) fn spaced(items: impl IntoIterator<Item: Display>) -> String {
 }
 
 impl Cell for u64 {
-    const SORT: ColumnType = ColumnType::Number;
+    const TYPE: ColumnType = ColumnType::Number;
 
     fn parse(text: &str) -> Result<Self, String> {
         text.parse().or_else(|_| number::whole(text))
     }
 
-    fn spell(&self, text: &mut String) {
+    fn write_to(&self, text: &mut String) {
         match *self {
             // Most cells are small, and copying a digit or two costs more than making them.
             small @ 0..100 => {
@@ -126,7 +126,7 @@ impl Cell for u64 {
 }
 
 impl Cell for Vec<u64> {
-    const SORT: ColumnType = ColumnType::List;
+    const TYPE: ColumnType = ColumnType::List;
 
     fn parse(text: &str) -> Result<Self, String> {
         let bare = text.trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
@@ -139,10 +139,10 @@ impl Cell for Vec<u64> {
             .map_err(|_| format!("`{text}` is not a list of whole numbers"))
     }
 
-    fn spell(&self, text: &mut String) {
+    fn write_to(&self, text: &mut String) {
         for (place, item) in self.iter().enumerate() {
             text.extend((place > 0).then_some(' '));
-            item.spell(text);
+            item.write_to(text);
         }
     }
 
@@ -152,7 +152,7 @@ impl Cell for Vec<u64> {
 }
 
 impl Cell for bool {
-    const SORT: ColumnType = ColumnType::Flag;
+    const TYPE: ColumnType = ColumnType::Flag;
 
     fn parse(text: &str) -> Result<Self, String> {
         match text.to_lowercase().as_str() {
@@ -162,20 +162,20 @@ impl Cell for bool {
         }
     }
 
-    fn spell(&self, text: &mut String) {
+    fn write_to(&self, text: &mut String) {
         text.push_str(if *self { "true" } else { "false" });
     }
 }
 
 impl Cell for String {
-    const SORT: ColumnType = ColumnType::Text;
+    const TYPE: ColumnType = ColumnType::Text;
     const MAY_BE_BLANK: bool = true;
 
     fn parse(text: &str) -> Result<Self, String> {
         Ok(text.to_owned())
     }
 
-    fn spell(&self, text: &mut String) {
+    fn write_to(&self, text: &mut String) {
         text.push_str(self);
     }
 }
@@ -195,21 +195,21 @@ impl Cell for Word {
         Ok(Self(text.trim_end_matches('.').split_whitespace().join(" ").to_lowercase()))
     }
 
-    fn spell(&self, text: &mut String) {
+    fn write_to(&self, text: &mut String) {
         text.push_str(&self.0);
     }
 }
 
 impl<T: Cell> Cell for Option<T> {
-    const SORT: ColumnType = T::SORT;
+    const TYPE: ColumnType = T::TYPE;
     const MAY_BE_BLANK: bool = true;
 
     fn parse(text: &str) -> Result<Self, String> {
         (!text.is_empty()).then(|| T::parse(text)).transpose()
     }
 
-    fn spell(&self, text: &mut String) {
-        self.iter().for_each(|cell| cell.spell(text));
+    fn write_to(&self, text: &mut String) {
+        self.iter().for_each(|cell| cell.write_to(text));
     }
 
     fn is_canonical(text: &str) -> bool {
@@ -229,7 +229,7 @@ mod tests {
     }
 
     #[test]
-    fn spreadsheet_spellings_come_back() {
+    fn spreadsheet_notations_come_back() {
         let cells = [
             canonical::<bool>("TRUE"),
             canonical::<u64>(" 12.0"),
@@ -255,8 +255,8 @@ mod tests {
 
         #[test]
         fn lists_are_ordered_as_numbers(a: Vec<u16>, b: Vec<u16>) {
-            let spelt = [&a, &b].map(spaced);
-            prop_assert_eq!(order(ColumnType::List, &spelt[0], &spelt[1]), a.cmp(&b));
+            let texts = [&a, &b].map(spaced);
+            prop_assert_eq!(order(ColumnType::List, &texts[0], &texts[1]), a.cmp(&b));
         }
     }
 }

@@ -83,7 +83,7 @@ macro_rules! kind {
                     &[$(Column::$role::<$cell>(stringify!($field), &[$($alias),*]),)+];
 
                 fn cells(&self) -> Vec<String> {
-                    vec![$($crate::table::Cell::spelt(&self.$field),)+]
+                    vec![$($crate::table::Cell::to_text(&self.$field),)+]
                 }
             }
         };

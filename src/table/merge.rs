@@ -30,7 +30,8 @@ fn merge_by(
     join: fn(&[Row]) -> Result<Vec<String>>,
 ) -> Result<(Table, Vec<String>)> {
     let by_key = |a: Row, b: Row| {
-        let order = |key: usize| cell::order(schema.columns[key].sort, a.cell(key), b.cell(key));
+        let order =
+            |key: usize| cell::order(schema.columns[key].column_type, a.cell(key), b.cell(key));
         schema.keys().map(order).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     };
     let mut rows = Vec::new();

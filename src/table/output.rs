@@ -66,7 +66,9 @@ impl Output {
     pub(crate) fn commit(mut self) -> Result<()> {
         self.writer.flush().map_err(|cause| self.failure(cause))?;
         match self.writer.into_parts().0 {
-            Target::File(draft, _) => draft.commit().map_err(Error::file("write", &self.name)),
+            Target::File(temporary, _) => {
+                temporary.commit().map_err(Error::file("write", &self.name))
+            }
             Target::Stdout(_) | Target::Stderr(_) | Target::Special(_) => Ok(()),
         }
     }
@@ -100,7 +102,7 @@ fn open_file(path: &Path) -> io::Result<Target> {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
         Err(_) => {}
     }
-    remove_old_drafts(&path);
+    remove_old_temporary_files(&path);
     Ok(Target::File(AtomicFile::open(&path)?, path))
 }
 
@@ -116,7 +118,7 @@ fn descriptor(path: &Path) -> Option<&str> {
     path.file_name()?.to_str().filter(|_| lists_descriptors)
 }
 
-/// Replacing a file asks only the folder's leave, and so the file's own is asked here.
+/// A rename needs only the folder's write permission, so this checks the file's too.
 fn check_replaceable(path: &Path, found: &Metadata) -> io::Result<()> {
     if found.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
@@ -135,14 +137,14 @@ fn check_replaceable(path: &Path, found: &Metadata) -> io::Result<()> {
     Ok(())
 }
 
-/// The folder is the user's, so a file such as `.census.csv.backup` must not be taken for a draft.
-fn remove_old_drafts(path: &Path) {
-    atomic_file::remove_abandoned(folder_of(path), |draft, file| {
-        let is_typed = draft.ending[1..] == draft.ending[1..].to_lowercase()
-            || draft.ending == draft.ending.to_uppercase();
-        path.file_name() == Some(draft.name.as_ref())
-            && draft.is_certain
-            && (!is_typed || file.metadata().is_ok_and(|found| found.len() == 0))
+/// The folder is the user's, so a file such as `.census.csv.backup` must not be taken for ours.
+fn remove_old_temporary_files(path: &Path) {
+    atomic_file::remove_abandoned(folder_of(path), |temporary, file| {
+        let looks_like_a_word = temporary.ending[1..] == temporary.ending[1..].to_lowercase()
+            || temporary.ending == temporary.ending.to_uppercase();
+        path.file_name() == Some(temporary.name.as_ref())
+            && temporary.is_certain
+            && (!looks_like_a_word || file.metadata().is_ok_and(|found| found.len() == 0))
     });
 }
 
@@ -161,7 +163,7 @@ impl Target {
         match self {
             Self::Stdout(stdout) => stdout,
             Self::Stderr(stderr) => stderr,
-            Self::File(draft, _) => draft.file(),
+            Self::File(temporary, _) => temporary.file(),
             Self::Special(file) => file,
         }
     }

@@ -1,4 +1,4 @@
-//! A table in memory, with every cell in its canonical spelling, and typed views of its rows.
+//! A table in memory, with every cell in its canonical text, and typed views of its rows.
 
 use std::fmt::Display;
 use std::marker::PhantomData;
@@ -161,7 +161,7 @@ impl Table {
         self.require([place].into_iter()).map(|()| place)
     }
 
-    /// The rows that have this cell, in any spelling, in the column of this name.
+    /// The rows that have this cell, in any notation, in the column of this name.
     #[cfg(feature = "cli")]
     pub(crate) fn with_cell(&self, name: &str, cell: &str) -> Result<Self> {
         let (place, mut wanted) = (self.require_named(name)?, String::new());
@@ -248,7 +248,8 @@ impl<'a, K> Row<'a, K> {
         let table = self.rows.table;
         let cell = table.has(column).then(|| self.cell(column))?;
         let column = &table.schema.columns[column];
-        let may_be_blank = column.may_be_blank || column.is_key && column.sort == ColumnType::List;
+        let may_be_blank =
+            column.may_be_blank || column.is_key && column.column_type == ColumnType::List;
         (cell != UNKNOWN && (!cell.is_empty() || may_be_blank)).then_some(cell)
     }
 
@@ -286,7 +287,7 @@ impl<'a, K: Layout> Row<'a, K> {
         T::parse(self.text(field)?).ok()
     }
 
-    /// The same, in its canonical spelling.
+    /// The same, in its canonical text.
     pub(crate) fn text<T>(self, field: Field<K, T>) -> Option<&'a str> {
         self.known(field.index)
     }

@@ -15,13 +15,13 @@ pub(crate) struct Schema {
     /// A bit for each column that this form leaves out, and for each that a file must have to be taken for it.
     pub(super) lacks: u32,
     pub(super) needs: u32,
-    /// The cells that go without saying in the columns that it leaves out, by their names.
+    /// The default cells of the columns that it leaves out, by their names.
     pub(super) implied: &'static [(&'static str, &'static str)],
     /// In bytes.
     pub(super) longest_line: usize,
     /// Whether its last two columns are an index and a term, so that they make its b-file.
     pub(super) is_sequence: bool,
-    /// Whether a table is of some other form, if its headers suit that one as well.
+    /// Whether another form is preferred when the headers of a file suit both.
     pub(super) has_low_priority: bool,
 }
 
@@ -33,7 +33,7 @@ pub(crate) struct Column {
     pub(crate) is_key: bool,
     /// Whether two rows with one key must agree in it.
     pub(super) is_fact: bool,
-    pub(crate) sort: ColumnType,
+    pub(crate) column_type: ColumnType,
     pub(super) may_be_blank: bool,
     pub(super) normalise: fn(&str, &mut String) -> Result<(), String>,
     pub(super) agree: fn(&str, &str) -> bool,
@@ -77,7 +77,7 @@ impl Column {
             aliases,
             is_key: false,
             is_fact: true,
-            sort: T::SORT,
+            column_type: T::TYPE,
             may_be_blank: T::MAY_BE_BLANK,
             normalise: normalise::<T>,
             agree: T::agree,

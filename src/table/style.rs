@@ -28,7 +28,7 @@ pub(crate) struct View {
 #[derive(Clone)]
 pub(super) struct Heading {
     pub(super) text: String,
-    pub(super) sort: ColumnType,
+    pub(super) column_type: ColumnType,
     /// Whether a number may have a `*` before it, which the formats for reading make stand out.
     pub(super) has_marks: bool,
 }
@@ -43,8 +43,8 @@ impl From<Format> for Style {
 }
 
 impl Heading {
-    pub(super) fn new(text: impl Into<String>, sort: ColumnType) -> Self {
-        Self { text: text.into(), sort, has_marks: false }
+    pub(super) fn new(text: impl Into<String>, column_type: ColumnType) -> Self {
+        Self { text: text.into(), column_type, has_marks: false }
     }
 }
 
@@ -57,8 +57,10 @@ impl View {
     pub(super) fn heading(&self, column: &Column) -> Heading {
         let (first, rest) = column.name.split_at(1);
         match self.is_in_words {
-            true => Heading::new(first.to_uppercase() + &rest.replace('_', " "), column.sort),
-            false => Heading::new(column.name, column.sort),
+            true => {
+                Heading::new(first.to_uppercase() + &rest.replace('_', " "), column.column_type)
+            }
+            false => Heading::new(column.name, column.column_type),
         }
     }
 
@@ -67,13 +69,16 @@ impl View {
         let (name, text) = wanted.split_once('=').unzip();
         let place = place_of(columns, name.unwrap_or(wanted))?;
         let column = &columns[place];
-        Ok((place, text.map_or_else(|| self.heading(column), |it| Heading::new(it, column.sort))))
+        Ok((
+            place,
+            text.map_or_else(|| self.heading(column), |it| Heading::new(it, column.column_type)),
+        ))
     }
 }
 
 pub(super) fn place_of(columns: &[Column], name: &str) -> Result<usize> {
-    let spelt = name.trim().replace(['-', ' '], "_");
-    columns.iter().position(|column| column.name.eq_ignore_ascii_case(&spelt)).ok_or_else(|| {
+    let wanted = name.trim().replace(['-', ' '], "_");
+    columns.iter().position(|column| column.name.eq_ignore_ascii_case(&wanted)).ok_or_else(|| {
         let names = columns.iter().map(|column| column.name).join(", ");
         Error::Invalid(format!("there is no column `{name}`: these rows have {names}"))
     })

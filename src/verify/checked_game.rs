@@ -1,4 +1,4 @@
-//! Has the checker examine one game, within a task's allowance, and saves its work on the way.
+//! Runs the checker on one octal game, within a task's allowance, and saves its work on the way.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
@@ -7,8 +7,8 @@ use super::task::TaskContext;
 use super::value_counts::ValueCounts;
 use super::verification::NO_BUDGET;
 use super::verifier::Verifier;
-use crate::check::claim::{Claim, Verdict};
-use crate::check::claim_check::Inquiry;
+use crate::check::claim::{PeriodClaim, Verdict};
+use crate::check::claim_check::ClaimCheck;
 use crate::check::game::Game;
 use crate::rules::Pattern;
 use crate::table::{Field, Kind, Row};
@@ -25,7 +25,7 @@ pub(crate) fn game_of<K: Kind>(row: Row<K>, code: Field<K, crate::rules::Game>) 
     Game::parse(text).ok_or_else(|| row.error(format_args!("{text} is not an octal game")))
 }
 
-pub(crate) fn account_for_values(verifier: &mut Verifier) {
+pub(crate) fn note_method_for_values(verifier: &mut Verifier) {
     verifier.checked("values by the independent checker, and periods by the test of Guy and Smith");
     verifier.did_not_check("that no row is missing");
 }
@@ -33,125 +33,129 @@ pub(crate) fn account_for_values(verifier: &mut Verifier) {
 /// All that is known of a game so far. If its values prove a period that was not claimed, that period
 /// takes the place of the claim.
 pub(crate) struct CheckedGame {
-    pub(crate) inquiry: Inquiry,
+    pub(crate) check: ClaimCheck,
     /// `None` if the steps ran out.
     pub(crate) verdict: Option<Verdict>,
-    seen: Vec<ValueCounts>,
+    counts: Vec<ValueCounts>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Snapshot {
     /// The period of the claim, unless that is still the task's own.
     period: Option<Pattern>,
-    inquiry: String,
-    seen: Vec<ValueCounts>,
+    #[serde(rename = "inquiry")]
+    check: String,
+    #[serde(rename = "seen")]
+    counts: Vec<ValueCounts>,
 }
 
 impl CheckedGame {
     /// It also counts the values in these ranges of heaps.
     pub(crate) fn gather(
         game: &Game,
-        claim: Claim,
+        claim: PeriodClaim,
         ranges: &[[u64; 2]],
         task: &mut TaskContext,
     ) -> Result<Self> {
-        // A save copies the values, and then spells them.
+        // A save copies the values, and then encodes them as text.
         let copies = if task.context.unsaved().is_some() { 4 } else { 1 };
         let memory = task.context.least_memory() / copies;
         let begin = |claim, bytes: u64| Self {
-            inquiry: Inquiry::new(game, claim, bytes.try_into().unwrap_or(usize::MAX)),
+            check: ClaimCheck::new(game, claim, bytes.try_into().unwrap_or(usize::MAX)),
             verdict: None,
-            seen: ranges.iter().copied().map(ValueCounts::new).collect(),
+            counts: ranges.iter().copied().map(ValueCounts::new).collect(),
         };
-        let bytes =
-            if matches!(claim, Claim::Open { .. }) { memory } else { memory.min(FIRST_BYTES) };
-        let mut checked = Self::restore(game, claim, task)?.unwrap_or_else(|| begin(claim, bytes));
-        let mut allowance =
-            if checked.inquiry.claim() == claim { task.allowance } else { NO_BUDGET };
+        let bytes = if matches!(claim, PeriodClaim::Open { .. }) {
+            memory
+        } else {
+            memory.min(FIRST_BYTES)
+        };
+        let mut this = Self::restore(game, claim, task)?.unwrap_or_else(|| begin(claim, bytes));
+        let mut allowance = if this.check.claim() == claim { task.allowance } else { NO_BUDGET };
         loop {
-            checked.advance(task, allowance)?;
-            let steps = checked.inquiry.steps();
-            checked = match checked.verdict {
-                // Its heaps have been paid for once.
+            this.advance(task, allowance)?;
+            let steps = this.check.steps();
+            this = match this.verdict {
+                // The budget has already been charged for these heaps.
                 Some(Verdict::Proves { period, preperiod }) => {
                     task.outcome.steps += steps;
                     allowance = NO_BUDGET;
-                    begin(Claim::Periodic { period, preperiod }, memory)
+                    begin(PeriodClaim::Periodic { period, preperiod }, memory)
                 }
-                Some(Verdict::Unsettled(_)) if (checked.inquiry.bytes() as u64) < memory => {
-                    begin(checked.inquiry.claim(), memory)
+                Some(Verdict::Unsettled(_)) if (this.check.bytes() as u64) < memory => {
+                    begin(this.check.claim(), memory)
                 }
                 _ => break,
             };
         }
-        task.outcome.steps = task.outcome.steps.max(checked.inquiry.steps());
-        match &checked.verdict {
+        task.outcome.steps = task.outcome.steps.max(this.check.steps());
+        match &this.verdict {
             None => {
                 task.give_up();
-                task.outcome.heaps = Some(checked.inquiry.heaps_done());
+                task.outcome.heaps = Some(this.check.heaps_done());
             }
             Some(Verdict::Unsettled(why)) => task.outcome.gap = Some(format!("{game}: {why}")),
             Some(_) => task.context.discard_snapshot_when_done(),
         }
-        Ok(checked)
+        Ok(this)
     }
 
     /// Goes on until there is a verdict, the steps run out, or the work must stop.
     fn advance(&mut self, task: &TaskContext, allowance: u64) -> Result<()> {
-        let (context, claim) = (task.context, self.inquiry.claim());
-        let done = |inquiry: &Inquiry| inquiry.heaps_done() as f64 / inquiry.heaps_needed() as f64;
-        context.resumed_at(done(&self.inquiry));
-        let restored = self.inquiry.steps();
+        let (context, claim) = (task.context, self.check.claim());
+        let done = |check: &ClaimCheck| check.heaps_done() as f64 / check.heaps_needed() as f64;
+        context.resumed_at(done(&self.check));
+        let restored = self.check.steps();
         while self.verdict.is_none() {
-            let (is_stopped, is_spent) =
-                (context.poll().is_err(), self.inquiry.steps() >= allowance);
+            let (is_stopped, is_spent) = (context.poll().is_err(), self.check.steps() >= allowance);
             let is_due = is_stopped
                 || context.snapshot_is_due()
                 || is_spent && context.is_worth_a_snapshot();
-            if is_due && self.inquiry.steps() > restored {
+            if is_due && self.check.steps() > restored {
                 context.save_snapshot(|| self.snapshot())?;
             }
             if is_stopped || is_spent {
                 break;
             }
-            let steps = STEPS_PER_POLL.min(allowance - self.inquiry.steps());
-            self.verdict = self.inquiry.advance(steps, |first, values| {
-                for seen in &mut self.seen {
-                    (first..).zip(values).for_each(|(heap, &value)| seen.add(claim, heap, value));
+            let steps = STEPS_PER_POLL.min(allowance - self.check.steps());
+            self.verdict = self.check.advance(steps, |first, values| {
+                for counts in &mut self.counts {
+                    (first..).zip(values).for_each(|(heap, &value)| counts.add(claim, heap, value));
                 }
             });
-            context.reached(done(&self.inquiry));
+            context.reached(done(&self.check));
         }
         Ok(())
     }
 
     fn snapshot(&self) -> Snapshot {
-        let inquiry = BASE64_STANDARD.encode(self.inquiry.save());
-        Snapshot { period: self.claimed_period(), inquiry, seen: self.seen.clone() }
+        let check = BASE64_STANDARD.encode(self.check.save());
+        Snapshot { period: self.claimed_period(), check, counts: self.counts.clone() }
     }
 
-    fn restore(game: &Game, claim: Claim, task: &TaskContext) -> Result<Option<Self>> {
-        let Some(Snapshot { period, inquiry, seen }) = task.context.snapshot()? else {
+    fn restore(game: &Game, claim: PeriodClaim, task: &TaskContext) -> Result<Option<Self>> {
+        let Some(Snapshot { period, check, counts }) = task.context.snapshot()? else {
             return Ok(None);
         };
-        let claim = period.map_or(claim, |Pattern { period, preperiod, .. }| Claim::Periodic {
-            period,
-            preperiod,
+        let claim = period.map_or(claim, |Pattern { period, preperiod, .. }| {
+            PeriodClaim::Periodic { period, preperiod }
         });
-        let data = BASE64_STANDARD.decode(inquiry).ok();
-        let inquiry =
-            data.and_then(|data| Inquiry::restore(game, claim, &data)).ok_or_else(|| {
+        let data = BASE64_STANDARD.decode(check).ok();
+        let check =
+            data.and_then(|data| ClaimCheck::restore(game, claim, &data)).ok_or_else(|| {
                 Error::Invalid(format!(
                     "the checkpoint's snapshot of {game} is not one of that game"
                 ))
             })?;
-        Ok(Some(Self { inquiry, verdict: None, seen }))
+        Ok(Some(Self { check, verdict: None, counts }))
     }
 
     fn claimed_period(&self) -> Option<Pattern> {
-        match self.inquiry.claim() {
-            Claim::Periodic { period, preperiod } => Some(Pattern::ordinary(period, preperiod)),
-            Claim::Open { .. } => None,
+        match self.check.claim() {
+            PeriodClaim::Periodic { period, preperiod } => {
+                Some(Pattern::ordinary(period, preperiod))
+            }
+            PeriodClaim::Open { .. } => None,
         }
     }
 
@@ -167,15 +171,15 @@ impl CheckedGame {
             }
             _ => heap,
         };
-        self.inquiry.value(heap).map(u64::from)
+        self.check.value(heap).map(u64::from)
     }
 
     /// The counts of one of the ranges, if all its heaps are known.
-    pub(crate) fn seen(&self, range: [u64; 2]) -> Option<&ValueCounts> {
+    pub(crate) fn counts(&self, range: [u64; 2]) -> Option<&ValueCounts> {
         let is_known = match self.claimed_period() {
             Some(_) => self.period().is_some(),
-            None => self.inquiry.heaps_done() > range[1],
+            None => self.check.heaps_done() > range[1],
         };
-        self.seen.iter().find(|seen| is_known && seen.range == range)
+        self.counts.iter().find(|counts| is_known && counts.range == range)
     }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::checked_game::{CheckedGame, account_for_values};
+use super::checked_game::{CheckedGame, note_method_for_values};
 use super::row_check::RowCheck;
 use super::task::{Task, TaskContext};
 use super::verifier::Verifier;
-use crate::check::claim::Claim;
+use crate::check::claim::PeriodClaim;
 use crate::check::heap::Pattern;
 use crate::check::{game, heap};
 use crate::table::{Kind, Row, Rows};
@@ -17,9 +17,9 @@ use crate::{Error, Result};
 /// By the code of each game in a row.
 pub(crate) type Known<'a> = BTreeMap<&'a str, Facts>;
 
-/// Has the games that the first column names examined up to the last heap that any of their rows needs. A
-/// row that the facts do not reach has no check.
-pub(crate) fn judge_games<'a, K: Kind>(
+/// Computes each game of the first column up to the last heap that its rows need, and checks those
+/// rows. `try_row` gives `None` for a row that needs more than was computed.
+pub(crate) fn check_games<'a, K: Kind>(
     rows: Rows<'a, K>,
     verifier: &mut Verifier,
     need: impl Fn(Row<K>) -> Result<u64>,
@@ -49,20 +49,20 @@ pub(crate) fn judge_games<'a, K: Kind>(
     }
     verifier.run_games(tasks)?;
     if are_octal.contains(&false) {
-        account_for_patterns(verifier)
+        note_method_for_patterns(verifier)
     } else {
-        account_for_values(verifier)
+        note_method_for_values(verifier)
     }
     Ok(())
 }
 
-pub(crate) fn account_for_patterns(verifier: &mut Verifier) {
+pub(crate) fn note_method_for_patterns(verifier: &mut Verifier) {
     verifier.checked("values by the independent checker, and patterns by its own proofs");
     verifier.did_not_check("that no row is missing");
 }
 
-/// Gives the checker the bytes that it may hold, and a way to pay for its steps.
-pub(crate) fn within_means<T>(
+/// Gives the checker the bytes that it may hold, and a function that charges its steps to the budget.
+pub(crate) fn within_limits<T>(
     task: &mut TaskContext,
     work: impl FnOnce(usize, &mut dyn FnMut(u64) -> bool) -> T,
 ) -> T {
@@ -73,7 +73,7 @@ pub(crate) fn within_means<T>(
 /// What one of the checkers has found out about a game.
 pub(crate) enum Facts {
     Octal(game::Game, Box<CheckedGame>),
-    Heap(heap::Game, heap::Knowledge),
+    Heap(heap::Game, heap::KnownValues),
 }
 
 impl Facts {
@@ -81,25 +81,25 @@ impl Facts {
     pub(crate) fn gather(code: &str, max_heap: u64, task: &mut TaskContext) -> Result<Self> {
         if let Some(game) = game::Game::parse(code) {
             task.context.relabel(&format!("{code} to heap {max_heap}"));
-            let checked = CheckedGame::gather(&game, Claim::Open { max_heap }, &[], task)?;
+            let checked = CheckedGame::gather(&game, PeriodClaim::Open { max_heap }, &[], task)?;
             return Ok(Self::Octal(game, checked.into()));
         }
         let game = heap::Game::parse(code).map_err(Error::Invalid)?;
-        let knowledge =
-            within_means(task, |bytes, spend| heap::learn(&game, max_heap, bytes, spend));
-        let heaps = knowledge.heaps();
+        let known =
+            within_limits(task, |bytes, spend| heap::compute_values(&game, max_heap, bytes, spend));
+        let heaps = known.heaps();
         if task.outcome.cut_at.is_some() {
             task.outcome.heaps = Some(heaps);
-        } else if knowledge.proved().is_none() && heaps <= max_heap {
+        } else if known.proved().is_none() && heaps <= max_heap {
             task.outcome.gap = Some(format!("{code}: only {heaps} values fit in memory"));
         }
-        Ok(Self::Heap(game, knowledge))
+        Ok(Self::Heap(game, known))
     }
 
     pub(crate) fn value(&self, heap: u64) -> Option<u64> {
         match self {
             Self::Octal(_, checked) => checked.value(heap),
-            Self::Heap(_, knowledge) => knowledge.value(heap),
+            Self::Heap(_, known) => known.value(heap),
         }
     }
 
@@ -110,7 +110,7 @@ impl Facts {
                 saltus: 0,
                 preperiod: it.preperiod,
             }),
-            Self::Heap(_, knowledge) => knowledge.proved(),
+            Self::Heap(_, known) => known.proved(),
         }
     }
 

@@ -12,8 +12,8 @@ mod value_counts;
 mod verification;
 mod verifier;
 
-pub(crate) use checked_game::{CheckedGame, account_for_values, game_of};
-pub(crate) use facts::{Facts, Known, account_for_patterns, judge_games, within_means};
+pub(crate) use checked_game::{CheckedGame, game_of, note_method_for_values};
+pub(crate) use facts::{Facts, Known, check_games, note_method_for_patterns, within_limits};
 pub(crate) use row_check::{RowCheck, TestResult};
 pub(crate) use task::{Task, TaskContext, count_saved};
 pub(crate) use value_counts::ValueCounts;

@@ -1,4 +1,4 @@
-//! The claims of one row, set against the truth.
+//! The claims of one row, compared with what the checker finds.
 
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +47,7 @@ impl<'a, K: Kind> RowCheck<'a, K> {
     /// Compares a cell with its true content. One that is absent or unknown claims nothing.
     pub(crate) fn expect<T: Cell>(self, field: Field<K, T>, truth: T) -> Self {
         let Some(cell) = self.row.text(field) else { return self };
-        let truth = truth.spelt();
+        let truth = truth.to_text();
         let [truth_shown, cell_shown] =
             [&truth, cell].map(|text| if text.is_empty() { "blank" } else { text });
         let fault = || format!("{} is {truth_shown}, not {cell_shown}", field.name());

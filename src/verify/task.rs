@@ -1,4 +1,4 @@
-//! A work unit of a verification, its context, and what it leaves.
+//! A work unit of a verification, its context, and its outcome.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ pub(crate) struct Task<'a> {
     pub(crate) label: String,
     /// Its rough cost, as compared with the others of its kind.
     pub(crate) weight: f64,
-    /// How many rows it judges.
+    /// How many rows it checks.
     pub(crate) rows: usize,
     pub(crate) work: Box<Work<'a>>,
 }
@@ -20,7 +20,7 @@ type Work<'a> = dyn Fn(&mut TaskContext) -> Result<()> + Sync + 'a;
 
 /// What a checkpoint keeps of a task.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Outcome {
+pub(crate) struct TaskOutcome {
     /// By the place of each row in the table.
     pub(crate) rows: Vec<(usize, RowVerdict)>,
     /// The least member of each orbit of pure periods that was found.
@@ -32,17 +32,17 @@ pub(crate) struct Outcome {
     /// How many heaps of a game were computed, if the steps ran out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) heaps: Option<u64>,
-    /// What else kept it from its end.
+    /// Why it did not finish, if the cause was not the budget.
     #[serde(skip)]
     pub(crate) gap: Option<String>,
 }
 
-/// A task in progress.
+/// What a running task is given, and what it has found so far.
 pub(crate) struct TaskContext<'a> {
     pub(crate) context: &'a Context<'a>,
     /// The most steps that it may take.
     pub(crate) allowance: u64,
-    pub(crate) outcome: Outcome,
+    pub(crate) outcome: TaskOutcome,
 }
 
 impl TaskContext<'_> {
@@ -76,7 +76,7 @@ impl TaskContext<'_> {
 /// The finished tasks in the checkpoint of a verification, and their false and confirmed rows.
 pub(crate) fn count_saved(checkpoint: &CheckpointReader) -> Result<[usize; 3]> {
     let [mut tasks, mut false_rows, mut confirmed] = [0; 3];
-    checkpoint.for_each_outcome(&mut |saved: Saved<Outcome>| {
+    checkpoint.for_each_outcome(&mut |saved: Saved<TaskOutcome>| {
         if saved.result.cut_at.is_some() {
             return Ok(());
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::check::claim::Claim;
+use crate::check::claim::PeriodClaim;
 use crate::check::game::Game;
 
 /// How many heaps there are of some sort, and the first and the last of them.
@@ -26,10 +26,11 @@ impl ValueCounts {
     }
 
     /// Takes in a heap. If a period is claimed, a heap of the first cycle stands for all its repeats.
-    pub(crate) fn add(&mut self, claim: Claim, heap: u64, value: u16) {
+    pub(crate) fn add(&mut self, claim: PeriodClaim, heap: u64, value: u16) {
         match claim {
-            Claim::Periodic { period, preperiod } if heap >= preperiod.saturating_add(period) => {}
-            Claim::Periodic { period, preperiod } if heap >= preperiod => {
+            PeriodClaim::Periodic { period, preperiod }
+                if heap >= preperiod.saturating_add(period) => {}
+            PeriodClaim::Periodic { period, preperiod } if heap >= preperiod => {
                 // Two periods keep the parity.
                 let [heap, period] = [heap, period].map(u128::from);
                 self.add_every(2 * period, heap, value);

@@ -1,4 +1,4 @@
-//! The account of what a verification did and did not check.
+//! What a verification did and did not check.
 
 use std::fmt::{self, Display};
 

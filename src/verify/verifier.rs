@@ -1,24 +1,24 @@
-//! Runs the tasks of a verification on all threads, and keeps its budget and its account.
+//! Runs the tasks of a verification on all threads, and keeps its budget and its totals.
 //!
 //! The budget is spent as if the tasks ran one after another, so that no verdict depends on the
 //! threads. Each starts with all that is left so far, and its outcome counts if it fits what is left
 //! when its turn comes.
 
-use parking_lot::Mutex;
 use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 use super::row_check::{RowCheck, RowVerdict};
-use super::task::{Outcome, Task, TaskContext};
+use super::task::{Task, TaskContext, TaskOutcome};
 use super::verification::{NO_BUDGET, Verification};
 use crate::Result;
 use crate::base::control::{Control, Shard};
 use crate::batch::{Batch, Context, Job, Question};
 use crate::table::Table;
 
-/// A first preview at every game gets this fraction of the budget.
+/// A short preview pass over all the games gets the budget divided by this.
 const PREVIEW: u64 = 4;
 /// About what is kept for each row until its verdict.
 const BYTES_PER_ROW: u64 = 200;
@@ -44,7 +44,7 @@ fn is_remark(header: &str) -> bool {
     word.is_empty() || REMARKS.iter().any(|remark| word.eq_ignore_ascii_case(remark))
 }
 
-/// A verification in the making.
+/// Runs tasks, and adds their outcomes to a [`Verification`].
 pub(crate) struct Verifier<'a> {
     pub(crate) verification: Verification,
     /// Whether the caller says that a list is complete, or that it is not.
@@ -52,8 +52,8 @@ pub(crate) struct Verifier<'a> {
     table: &'a Table,
     batch: Batch<'a>,
     shard: Shard,
-    /// How many things have been dealt to the shards.
-    dealt: usize,
+    /// How many things have been assigned to the shards.
+    assigned: usize,
 }
 
 impl<'a> Verifier<'a> {
@@ -79,7 +79,7 @@ impl<'a> Verifier<'a> {
         let shard = control.shard.unwrap_or(Shard::WHOLE);
         let mut batch = Batch::saving(control, question, control.shard)?;
         batch.set_aside(BYTES_PER_ROW * rows as u64, format_args!("checking {rows} rows"))?;
-        Ok(Self { verification, is_complete, table, batch, shard, dealt: 0 })
+        Ok(Self { verification, is_complete, table, batch, shard, assigned: 0 })
     }
 
     pub(crate) fn finish(mut self) -> Verification {
@@ -87,10 +87,10 @@ impl<'a> Verifier<'a> {
         self.verification
     }
 
-    /// Whether it is this shard's turn to take some work, which judges so many rows.
+    /// Whether it is this shard's turn to take some work, which checks so many rows.
     pub(crate) fn takes(&mut self, rows: usize) -> bool {
-        self.dealt += 1;
-        let is_mine = (self.dealt - 1) % self.shard.count == self.shard.index;
+        self.assigned += 1;
+        let is_mine = (self.assigned - 1) % self.shard.count == self.shard.index;
         let others = if is_mine { 0 } else { rows };
         self.verification.unchecked -= others;
         self.verification.elsewhere += others;
@@ -119,26 +119,27 @@ impl<'a> Verifier<'a> {
             open.retain(|&number| outcomes[number].as_ref().is_none_or(|it| it.cut_at.is_some()));
         }
         self.in_turn(&tasks, &open, true, &mut outcomes)?;
-        self.account_for(&outcomes);
+        self.add_outcomes(&outcomes);
         Ok(())
     }
 
     /// Runs all these tasks, whatever the shard, and gives the outcomes of those that were finished.
-    pub(crate) fn run_all(&mut self, tasks: &[Task]) -> Result<Vec<Option<Outcome>>> {
+    pub(crate) fn run_all(&mut self, tasks: &[Task]) -> Result<Vec<Option<TaskOutcome>>> {
         let mut outcomes = vec![None; tasks.len()];
         self.in_turn(tasks, &(0..tasks.len()).collect_vec(), false, &mut outcomes)?;
-        self.account_for(&outcomes);
+        self.add_outcomes(&outcomes);
         Ok(outcomes.into_iter().map(|outcome| outcome.filter(|it| it.cut_at.is_none())).collect())
     }
 
-    /// Spends the budget on the tasks with these numbers. One that had more than was left at its turn, and
-    /// used it, runs again. If all have had a preview, it rather ends the work, unless it is the first.
+    /// Spends the budget on the tasks with these numbers. A task that started early may have used more steps
+    /// than were left at its turn, and then runs again. After a preview pass such a task ends the work
+    /// instead, unless it is the first.
     fn in_turn(
         &mut self,
         tasks: &[Task],
         mut numbers: &[usize],
         had_preview: bool,
-        outcomes: &mut [Option<Outcome>],
+        outcomes: &mut [Option<TaskOutcome>],
     ) -> Result<()> {
         while !numbers.is_empty() && self.verification.stop.is_none() {
             let (before, has_budget) = (self.left(), self.verification.budget != NO_BUDGET);
@@ -168,17 +169,17 @@ impl<'a> Verifier<'a> {
         tasks: &[Task],
         numbers: &[usize],
         allowance: &AtomicU64,
-        deliver: &mut dyn FnMut(usize, Outcome),
+        deliver: &mut dyn FnMut(usize, TaskOutcome),
     ) -> Result<()> {
         let job = TaskBatch { tasks, numbers, allowance, waiting: Mutex::default() };
         let result = self.batch.run("verify", &job, |number, outcome| {
-            job.waiting().remove(&number);
+            job.waiting.lock().remove(&number);
             deliver(number, outcome);
             Ok(())
         });
         let Err(error) = result else { return Ok(()) };
         if self.verification.budget == NO_BUDGET {
-            job.waiting().drain().for_each(|(number, outcome)| deliver(number, outcome));
+            job.waiting.lock().drain().for_each(|(number, outcome)| deliver(number, outcome));
         }
         self.verification.stop = Some(error.clone());
         if error.is_interruption() { Ok(()) } else { Err(error) }
@@ -194,11 +195,11 @@ impl<'a> Verifier<'a> {
             self.verification.spent.saturating_add(steps).min(self.verification.budget);
     }
 
-    fn account_for(&mut self, outcomes: &[Option<Outcome>]) {
+    fn add_outcomes(&mut self, outcomes: &[Option<TaskOutcome>]) {
         let is_cut =
-            |outcome: &Option<Outcome>| outcome.as_ref().is_none_or(|it| it.cut_at.is_some());
+            |outcome: &Option<TaskOutcome>| outcome.as_ref().is_none_or(|it| it.cut_at.is_some());
         self.verification.lacked_steps |= outcomes.iter().any(is_cut);
-        for Outcome { rows, gap, .. } in outcomes.iter().flatten() {
+        for TaskOutcome { rows, gap, .. } in outcomes.iter().flatten() {
             self.verification.lacked_memory |=
                 gap.as_ref().is_some_and(|why| why.contains("memory"));
             rows.iter().for_each(|(row, verdict)| self.count(*row, verdict));
@@ -214,7 +215,7 @@ impl<'a> Verifier<'a> {
         }
     }
 
-    /// For a row that no task judges. Each row may be recorded once.
+    /// For a row that no task checks. Each row may be recorded once.
     pub(crate) fn record<K>(&mut self, check: RowCheck<K>) {
         check.verdict().inspect(|(row, verdict)| self.count(*row, verdict));
     }
@@ -246,18 +247,12 @@ struct TaskBatch<'a, 'e> {
     numbers: &'a [usize],
     allowance: &'a AtomicU64,
     /// The outcomes that wait for an earlier one.
-    waiting: Mutex<hashbrown::HashMap<usize, Outcome>>,
-}
-
-impl TaskBatch<'_, '_> {
-    fn waiting(&self) -> parking_lot::MutexGuard<'_, hashbrown::HashMap<usize, Outcome>> {
-        self.waiting.lock()
-    }
+    waiting: Mutex<hashbrown::HashMap<usize, TaskOutcome>>,
 }
 
 impl Job for TaskBatch<'_, '_> {
     type Unit = usize;
-    type Outcome = Outcome;
+    type Outcome = TaskOutcome;
 
     fn units(&self) -> impl Iterator<Item = usize> {
         self.numbers.iter().copied()
@@ -272,23 +267,23 @@ impl Job for TaskBatch<'_, '_> {
     }
 
     /// One that ran out of steps would do so again with the same allowance.
-    fn reuse(&self, &number: &usize, saved: Outcome) -> Option<Outcome> {
+    fn reuse(&self, &number: &usize, saved: TaskOutcome) -> Option<TaskOutcome> {
         if saved.cut_at.is_some_and(|steps| steps != self.allowance.load(Relaxed)) {
             return None;
         }
-        self.waiting().insert(number, saved.clone());
+        self.waiting.lock().insert(number, saved.clone());
         Some(saved)
     }
 
-    fn is_final(&self, outcome: &Outcome) -> bool {
+    fn is_final(&self, outcome: &TaskOutcome) -> bool {
         outcome.gap.is_none() && (outcome.cut_at.is_none() || outcome.steps > 0)
     }
 
-    fn run(&self, &number: &usize, context: &Context) -> Result<Outcome> {
+    fn run(&self, &number: &usize, context: &Context) -> Result<TaskOutcome> {
         let allowance = self.allowance.load(Relaxed);
-        let mut task = TaskContext { context, allowance, outcome: Outcome::default() };
+        let mut task = TaskContext { context, allowance, outcome: TaskOutcome::default() };
         (self.tasks[number].work)(&mut task)?;
-        self.waiting().insert(number, task.outcome.clone());
+        self.waiting.lock().insert(number, task.outcome.clone());
         if task.outcome.cut_at.is_some() {
             context.poll()?;
         }

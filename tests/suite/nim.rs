@@ -17,7 +17,8 @@ fn value(game: Game, alliance: &Alliance, piles: &[u64], passes: u64) -> u64 {
 #[test]
 fn theorems_4_and_6_hold_for_piles_of_every_size() {
     for players in 2..=20 {
-        let mut grid = Grid::new(players).unwrap();
+        let rules = Rules::new(Game::Small, Alliance::standard(players).unwrap());
+        let mut grid = Grid::of(&rules, 0, players).unwrap();
         for (piles, passes) in iproduct!(1..players, (0..3 * players).chain([HUGE])) {
             grid.set_piles(piles).unwrap();
             let cell = grid.cell(passes);

@@ -134,8 +134,11 @@ fn verify_accepts_each_report_and_finds_a_wrong_cell_in_any_column() {
 fn verify_says_what_is_out_of_its_reach() {
     let folder = tempdir().unwrap();
     stdout_in(&folder, "nim value --players 3 10^18 --out huge.csv");
-    let audit = run_in(&folder, "verify huge.csv").stdout;
-    assert!(audit.contains("0 confirmed, 0 partly confirmed, 1 unchecked"), "{audit}");
+    let verification = run_in(&folder, "verify huge.csv").stdout;
+    assert!(
+        verification.contains("0 confirmed, 0 partly confirmed, 1 unchecked"),
+        "{verification}"
+    );
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn damaged(cell: &str, name: &str, column: &[&str]) -> Vec<String> {
 #[test]
 fn tables_and_grids_are_confirmed_in_full_and_damage_to_any_answer_is_noticed() {
     let folder = tempdir().unwrap();
-    let audit = |lines: &[String]| {
+    let verification = |lines: &[String]| {
         let file = folder.path().join("report.csv");
         fs::write(&file, lines.join("\n")).unwrap();
         let report = Report::read(file, &Hints::default()).unwrap();
@@ -73,7 +73,7 @@ fn tables_and_grids_are_confirmed_in_full_and_damage_to_any_answer_is_noticed() 
         "grid --alliance 0,1,2/0,2,1/2,1,0 --first-player 2 --piles 2..4 --passes 0..2",
     ] {
         let lines = stdout(&format!("nim {question}")).lines().map(String::from).collect_vec();
-        assert!(audit(&lines).confirms_all(), "{question}");
+        assert!(verification(&lines).confirms_all(), "{question}");
         let answers = ["values", "preperiod", "period", "next", "example"];
         let columns = lines[0].split(',').enumerate().filter(|(_, name)| answers.contains(name));
         for ((column, name), row) in columns.cartesian_product(1..lines.len()) {
@@ -81,12 +81,12 @@ fn tables_and_grids_are_confirmed_in_full_and_damage_to_any_answer_is_noticed() 
             let all = lines[1..].iter().map(|line| line.split(',').nth(column).unwrap());
             for cell in damaged(cells[column], name, &all.collect_vec()) {
                 copy[row] = [&cells[..column], &[&cell], &cells[column + 1..]].concat().join(",");
-                assert!(audit(&copy).found_fault(), "{question}: {}", copy[row]);
+                assert!(verification(&copy).found_fault(), "{question}: {}", copy[row]);
             }
         }
     }
     let solution = fs::read_to_string("results/nim/solution.csv").unwrap();
-    assert!(audit(&[solution]).confirms_all());
+    assert!(verification(&[solution]).confirms_all());
 }
 
 #[test]

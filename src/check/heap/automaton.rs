@@ -2,19 +2,19 @@
 //!
 //! The heap is n = v + r + px, and w is a value that may or may not be among its options. The low
 //! bits of w choose the shapes to start from. Then each *letter* is the next bit of x together with
-//! the next high bit of w. Every word of letters spells some x and w, and all are spelt.
+//! the next high bit of w. Every word of letters encodes some x and w, and every x and w has a word.
 
 use super::budget::{Budget, Stop};
 use super::game::Code;
 use super::pattern::Pattern;
-use super::shapes::{Frame, State};
+use super::shapes::{Frame, ShapeState};
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet, VecDeque};
 
 /// The letters, as (bit of x, bit of w).
 const LETTERS: [(u64, u64); 4] = [(0, 0), (0, 1), (1, 0), (1, 1)];
 
-impl State {
+impl ShapeState {
     /// Whether the guesses so far, with zeros for all their later bits, give the x and w so far.
     fn has_succeeded(&self) -> bool {
         self.size_carry == 0 && self.carries.iter().fold(self.fixed, |sum, carry| sum ^ carry) == 0
@@ -41,7 +41,7 @@ impl State {
 /// The states that have been met, by number, so that a set of them is a short list.
 #[derive(Default)]
 struct States {
-    numbers: HashMap<State, usize>,
+    numbers: HashMap<ShapeState, usize>,
     has_succeeded: Vec<bool>,
     /// The states that may follow each one, for each letter.
     successors: Vec<[Vec<usize>; 4]>,
@@ -49,11 +49,11 @@ struct States {
 
 impl States {
     /// Gives a number to a state, and to all that can follow it.
-    fn number(&mut self, state: State, o: u64, budget: &mut Budget) -> Result<usize, Stop> {
+    fn number(&mut self, state: ShapeState, o: u64, budget: &mut Budget) -> Result<usize, Stop> {
         let mut unfinished = Vec::new();
         let first = self.enter(state, &mut unfinished);
         while let Some((number, state)) = unfinished.pop() {
-            budget.hold::<(State, [Vec<usize>; 4], [usize; 32])>(1)?;
+            budget.hold::<(ShapeState, [Vec<usize>; 4], [usize; 32])>(1)?;
             for ((x_bit, w_bit), next) in state.guesses(o) {
                 budget.work(32)?;
                 let next = self.enter(next, &mut unfinished);
@@ -63,7 +63,7 @@ impl States {
         Ok(first)
     }
 
-    fn enter(&mut self, state: State, unfinished: &mut Vec<(usize, State)>) -> usize {
+    fn enter(&mut self, state: ShapeState, unfinished: &mut Vec<(usize, ShapeState)>) -> usize {
         *self.numbers.entry(state).or_insert_with(|| {
             let number = self.successors.len();
             self.has_succeeded.push(state.has_succeeded());
@@ -109,9 +109,9 @@ impl Triple {
     }
 }
 
-/// The heap that some letters spell. It serves only to explain a refutation.
+/// The heap that some letters encode. It serves only to explain a refutation.
 #[derive(Clone, Copy)]
-struct Spelt {
+struct HeapSoFar {
     heap: u64,
     /// What the next bit of x adds to the heap.
     weight: u64,
@@ -119,18 +119,23 @@ struct Spelt {
 
 /// The triples that have been reached, and those of them that have yet to be followed.
 #[derive(Default)]
-struct Search {
-    seen: HashSet<Triple>,
-    queue: VecDeque<(Triple, Spelt)>,
+struct Frontier {
+    reached: HashSet<Triple>,
+    queue: VecDeque<(Triple, HeapSoFar)>,
 }
 
-impl Search {
-    fn reach(&mut self, triple: Triple, spelt: Spelt, budget: &mut Budget) -> Result<(), Stop> {
+impl Frontier {
+    fn reach(
+        &mut self,
+        triple: Triple,
+        so_far: HeapSoFar,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
         budget.work(32 + 16 * triple.states.len())?;
-        if !self.seen.contains(&triple) {
+        if !self.reached.contains(&triple) {
             budget.hold::<usize>(triple.states.len() + 16)?;
-            self.seen.insert(triple.clone());
-            self.queue.push_back((triple, spelt));
+            self.reached.insert(triple.clone());
+            self.queue.push_back((triple, so_far));
         }
         Ok(())
     }
@@ -149,21 +154,21 @@ pub(super) fn prove(
     // If v was 0, then the frame starts at 1. Heap 0 has its computed value, so that loses nothing.
     let frame = Frame::new(code, pattern, values, budget)?;
     let mut starts = frame.starts(code, budget)?;
-    let (mut all, mut search) = (States::default(), Search::default());
+    let (mut all, mut frontier) = (States::default(), Frontier::default());
     for r in 0..frame.p {
         let (low, carry) = frame.split(frame.v + r);
-        let spelt = Spelt { heap: (frame.v + r) as u64, weight: frame.p as u64 };
+        let so_far = HeapSoFar { heap: (frame.v + r) as u64, weight: frame.p as u64 };
         // Low bits that no shape gives must be tried too: they start from no states.
         for low_of_w in 0..1 << frame.e {
             let shapes = starts.remove(&(r, low_of_w)).unwrap_or_default();
             let numbers = shapes.iter().map(|&state| all.number(state, frame.o, budget));
             let mut states = numbers.collect::<Result<Vec<_>, _>>()?;
             states.sort_unstable();
-            budget.release::<State>(shapes.len());
-            search.reach(Triple { states, carry, order: low_of_w.cmp(&low) }, spelt, budget)?;
+            budget.release::<ShapeState>(shapes.len());
+            frontier.reach(Triple { states, carry, order: low_of_w.cmp(&low) }, so_far, budget)?;
         }
     }
-    while let Some((triple, Spelt { heap, weight })) = search.queue.pop_front() {
+    while let Some((triple, HeapSoFar { heap, weight })) = frontier.queue.pop_front() {
         if !triple.obeys_mex_rule(&all) {
             // If H were G up to this heap, then H would obey the rule here.
             return Err(Stop::Refuted(match heap {
@@ -173,8 +178,8 @@ pub(super) fn prove(
         }
         for letter @ (x_bit, _) in LETTERS {
             let heap = heap.saturating_add(x_bit * weight);
-            let spelt = Spelt { heap, weight: weight.saturating_mul(2) };
-            search.reach(triple.after(letter, frame.o, &all), spelt, budget)?;
+            let so_far = HeapSoFar { heap, weight: weight.saturating_mul(2) };
+            frontier.reach(triple.after(letter, frame.o, &all), so_far, budget)?;
         }
     }
     Ok(())

@@ -21,7 +21,7 @@ pub(super) struct Frame {
 
 /// What is left to be matched of one shape, after some bits of x and of the high part of w.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct State {
+pub(super) struct ShapeState {
     /// The carry of d + y_1 + y_2 + ... + z.
     pub(super) size_carry: u64,
     /// The unread high bits of f.
@@ -35,7 +35,7 @@ pub(super) struct State {
     pub(super) is_in_tail: bool,
 }
 
-impl State {
+impl ShapeState {
     pub(super) fn sorted(mut self) -> Self {
         self.carries.sort_unstable_by(|a, b| b.cmp(a));
         self
@@ -49,11 +49,11 @@ struct Parts {
     total: usize,
     /// The low bits of the nim-sum of all the parts.
     low: u64,
-    high: State,
+    high: ShapeState,
 }
 
 /// The first states of the shapes, for each r and each value of the low bits of w.
-pub(super) type Starts = BTreeMap<(usize, u64), BTreeSet<State>>;
+pub(super) type Starts = BTreeMap<(usize, u64), BTreeSet<ShapeState>>;
 
 impl Frame {
     /// The pattern has a positive saltus, and `values` reach heap v + p - 1.
@@ -98,7 +98,7 @@ impl Frame {
                     if let Some((r, state)) = self.start(parts, taken, taken >= code.head.len())
                         && starts.entry((r, parts.low)).or_default().insert(state)
                     {
-                        budget.hold::<State>(1)?;
+                        budget.hold::<ShapeState>(1)?;
                     }
                 }
             }
@@ -107,13 +107,13 @@ impl Frame {
     }
 
     /// The r and the first state of a shape, whose counters add up to v + r + pd.
-    fn start(&self, parts: &Parts, taken: usize, is_in_tail: bool) -> Option<(usize, State)> {
+    fn start(&self, parts: &Parts, taken: usize, is_in_tail: bool) -> Option<(usize, ShapeState)> {
         let (past_v, p) = ((parts.total + taken) as i64 - self.v as i64, self.p as i64);
         let (d, r) = (past_v.div_euclid(p), past_v.rem_euclid(p));
         // If d < 0, then every part is fixed. Outside the tail, this is a move from a heap below v.
         // In the tail, d + z = x can be solved for every x >= 0, just as if d were 0. So no first
         // carry is negative, and no y or z has more bits than x.
-        let state = State { size_carry: d.max(0) as u64, is_in_tail, ..parts.high };
+        let state = ShapeState { size_carry: d.max(0) as u64, is_in_tail, ..parts.high };
         (d >= 0 || is_in_tail).then_some((r as usize, state))
     }
 

@@ -1,4 +1,4 @@
-//! Tests of the spellings, the rules and the nim-sequence.
+//! Tests of the notation, the rules and the nim-sequence.
 
 use super::budget::Budget;
 use super::game::{Game, MOST_PARTS};
@@ -87,7 +87,7 @@ fn values_are_those_of_the_definition() {
 }
 
 #[test]
-fn moves_follow_the_spelling() {
+fn moves_follow_the_notation() {
     let allows = |text, heap, parts: &[u64]| game(text).is_move(heap, parts);
     assert!(allows("0.08", 9, &[1, 5, 1]) && !allows("0.08!", 9, &[1, 5, 1]));
     assert!(allows("4!.4", 5, &[2, 2]) && !allows("4!.4", 4, &[2, 2]));
@@ -101,7 +101,7 @@ fn moves_follow_the_spelling() {
 }
 
 #[test]
-fn bad_spellings_are_refused() {
+fn bad_names_are_refused() {
     let bad = "0 0. .3 1.3 00.3 0.W 0.! 0.3!! 0.[] 0.[3 0.[3]3 0.[[3]] 0.é S() S(0) S(+1) S(1,) \
                S(10000001) all-but() T(1) grundy";
     for text in bad.split(' ').chain(["", &format!("0.{}", "3".repeat(256))]) {

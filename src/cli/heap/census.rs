@@ -235,7 +235,7 @@ fn write_among(
     given: &Given,
     entries: Vec<Entry>,
 ) -> Result<()> {
-    let places: HashMap<_, _> = entries.iter().map(|entry| entry.game.spelt()).zip(0..).collect();
+    let places: HashMap<_, _> = entries.iter().map(|entry| entry.game.to_text()).zip(0..).collect();
     let mut is_new = vec![true; entries.len()];
     for (row, claim) in old.iter().zip(claims::of_table(old.table())?) {
         let Some(&place) = row.text(CensusRow::code).and_then(|code| places.get(code)) else {

@@ -74,7 +74,7 @@ impl Args {
         let moves = sum.winning_moves(most.saturating_add(1));
         let mut moves = moves
             .map_ok(|it| {
-                Play::spell_moves(is_mixed.then_some(&it.game), it.heap, &it.leaves, &it.cells)
+                Play::format_moves(is_mixed.then_some(&it.game), it.heap, &it.leaves, &it.cells)
             })
             .flatten_ok();
         let mut line = Line::new(&Play {

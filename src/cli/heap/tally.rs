@@ -82,7 +82,7 @@ impl Stats {
         if let Some(mask) = self.mask {
             stats = stats.mask(mask.0, self.parity)?;
             flags =
-                format!(" --mask {}{}", mask.spelt(), if self.parity { " --parity" } else { "" });
+                format!(" --mask {}{}", mask.to_text(), if self.parity { " --parity" } else { "" });
         }
         let command = (stats.question(), format!(" --max-heap {}{flags}", heaps.end()));
         let output = self.long.output(common)?;

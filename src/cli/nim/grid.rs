@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Variant, room};
+use super::{Variant, row_memory};
 use crate::Result;
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
@@ -44,13 +44,13 @@ impl Args {
         let rules = self.variant.rules_to_solve(self.players.as_ref(), common)?;
         let rows = self.piles.count() * rules.len() as u128 * self.passes.count();
         nim::check_rows(rows)?;
-        let output = common.output_sparing(self.variant.seating.file())?;
+        let output = common.output_sparing(self.variant.player_args.file())?;
         let grid =
-            |rules| Grid::of(rules, self.variant.seating.first_player, self.piles.greatest());
+            |rules| Grid::of(rules, self.variant.player_args.first_player, self.piles.greatest());
         let mut grids: Vec<_> = rules.iter().map(grid).try_collect()?;
         let alliance = &rules[rules.len() - 1].alliance;
-        let length = room::length(0..alliance.players()) + room::length([alliance]);
-        room::require(&common.style_for(&output), rows, length)?;
+        let length = row_memory::length(0..alliance.players()) + row_memory::length([alliance]);
+        row_memory::require(&common.style_for(&output), rows, length)?;
         let mut writer = common.writer_in(
             if rules[0].is_liu_and_zhou() { NimGrid::USUAL } else { NimGrid::SCHEMA },
             output,

@@ -1,7 +1,7 @@
 //! `mexhunt nim`
 
 mod grid;
-mod room;
+mod row_memory;
 mod solve;
 mod subtraction;
 mod table;
@@ -58,7 +58,7 @@ fn numbers(file: &Path, common: &Common) -> Result<Numbers> {
 
 fn alliance(numbers: &Numbers) -> Result<Alliance> {
     let rows = numbers.matrix();
-    // The matrix and its inverse are copied for each solver, and spelt in each row.
+    // The matrix and its inverse are copied for each solver, and written in each row.
     memory::require(rows.iter().map(Vec::len).sum(), 16 * size_of::<u64>())?;
     Alliance::from_rows(rows).map_err(|cause| match cause {
         nim::Error::NotPermutation { player, .. } => numbers.error(player, cause),
@@ -74,13 +74,13 @@ struct Variant {
     game: Game,
 
     #[command(flatten)]
-    seating: Seating,
+    player_args: PlayerArgs,
 }
 
 impl Variant {
     /// The rules for each number of players.
     fn rules(&self, players: Option<&Ranges>, common: &Common) -> Result<Vec<Rules>> {
-        let alliances = self.seating.alliances(players, common)?.into_iter();
+        let alliances = self.player_args.alliances(players, common)?.into_iter();
         Ok(alliances.map(|alliance| Rules::new(self.game, alliance)).collect())
     }
 
@@ -95,7 +95,7 @@ impl Variant {
 
 /// The flags about the players.
 #[derive(clap::Args)]
-struct Seating {
+struct PlayerArgs {
     /// `normal`: whoever moves last wins; `misere`: whoever cannot move wins [default: misere]
     #[arg(long)]
     play: Option<Play>,
@@ -110,7 +110,7 @@ struct Seating {
     first_player: u64,
 }
 
-impl Seating {
+impl PlayerArgs {
     /// The file that `--alliance` names, if it may be one.
     fn file(&self) -> Option<&Path> {
         self.alliance.as_deref().filter(|name| Alliance::preset(&name.to_string_lossy()).is_none())

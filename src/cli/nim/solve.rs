@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{Variant, room};
+use super::{Variant, row_memory};
 use crate::Result;
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
-use crate::nim::{self, Solution, State};
+use crate::nim::{self, Solution, SolutionState};
 use crate::reports::nim::NimSolve;
 use crate::table::{Kind, Output, Schema};
 
@@ -32,9 +32,9 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let rules = self.variant.rules_to_solve(self.players.as_ref(), common)?;
-        let output = common.output_sparing(self.variant.seating.file())?;
+        let output = common.output_sparing(self.variant.player_args.file())?;
         let solutions =
-            rules.iter().map(|rules| Solution::of(rules, self.variant.seating.first_player));
+            rules.iter().map(|rules| Solution::of(rules, self.variant.player_args.first_player));
         if rules[0].is_liu_and_zhou() {
             return write(common, output, solutions, NimSolve::USUAL);
         }
@@ -54,11 +54,16 @@ fn write(
     let mut writer = common.writer_in(form, output)?;
     for solution in solutions {
         let solution = solution?;
-        let numbers = |it: &State| (it.preperiod() + it.period()) as usize + it.example().len();
+        let numbers =
+            |it: &SolutionState| (it.preperiod() + it.period()) as usize + it.example().len();
         let most = solution.states().iter().map(numbers).max().unwrap_or(0);
         rows += solution.states().len() as u128;
-        longest = longest.max(most * room::length([solution.players()]));
-        room::require(&style, rows, longest + room::length([&solution.rules.alliance]))?;
+        longest = longest.max(most * row_memory::length([solution.players()]));
+        row_memory::require(
+            &style,
+            rows,
+            longest + row_memory::length([&solution.rules.alliance]),
+        )?;
         for (number, state) in solution.states().iter().enumerate() {
             writer.row(&NimSolve::new(&solution, number, state))?;
         }

@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::{Seating, room};
+use super::{PlayerArgs, row_memory};
 use crate::Result;
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
@@ -31,7 +31,7 @@ pub(in crate::cli) struct Args {
     passes: Ranges,
 
     #[command(flatten)]
-    seating: Seating,
+    player_args: PlayerArgs,
 }
 
 fn set(text: &str) -> std::result::Result<Ranges, String> {
@@ -41,7 +41,7 @@ fn set(text: &str) -> std::result::Result<Ranges, String> {
 
 impl Args {
     pub(super) fn run(self, common: &Common) -> Result<()> {
-        let Self { sets, players, passes, seating } = &self;
+        let Self { sets, players, passes, player_args } = &self;
         let player_counts = nim::check_player_counts(players.as_ref().map_or(1, Ranges::count))?;
         let rows = sets.len() as u128 * player_counts * passes.count();
         nim::check_rows(rows)?;
@@ -49,23 +49,28 @@ impl Args {
             Subtraction::check_member(*set.spans()[0].start())?;
             Subtraction::check_member(set.greatest())?;
         }
-        let alliances = seating.alliances(players.as_ref(), common)?;
-        let output = common.output_sparing(seating.file())?;
+        let alliances = player_args.alliances(players.as_ref(), common)?;
+        let output = common.output_sparing(player_args.file())?;
         let (style, mut longest) = (common.style_for(&output), 0);
         let mut writer = common.writer_to(output)?;
         let sets = sets.iter().unique_by(ToString::to_string);
         for (set, alliance) in iproduct!(sets, &alliances) {
             let game = Subtraction::new(set.iter(), alliance, passes.greatest())?;
             for passes in passes.iter() {
-                let values = game.sequence(passes, seating.first_player)?;
+                let values = game.sequence(passes, player_args.first_player)?;
                 let heaps = values.preperiod() + values.period();
                 memory::require(game.set.len() + heaps as usize, size_of::<u64>())?;
                 let cells = (0..heaps).map(|heap| values.value(heap)).chain(set.iter());
-                let length = room::length(cells);
-                // The first of the longest rows answers for all those that are held.
-                room::require(&style, if length > longest { rows } else { 1 }, length)?;
+                let length = row_memory::length(cells);
+                // If this row is the longest so far, assume that all the rows in memory are as long.
+                row_memory::require(&style, if length > longest { rows } else { 1 }, length)?;
                 longest = longest.max(length);
-                writer.row(&NimSubtraction::new(&game, seating.first_player, passes, &values))?;
+                writer.row(&NimSubtraction::new(
+                    &game,
+                    player_args.first_player,
+                    passes,
+                    &values,
+                ))?;
             }
         }
         writer.finish()

@@ -1,6 +1,6 @@
 //! `mexhunt nim table`
 
-use super::{Variant, room};
+use super::{Variant, row_memory};
 use crate::Result;
 use crate::cli::long_run::ShardedRun;
 use crate::cli::quantity::Ranges;
@@ -48,7 +48,7 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let Self { piles, players, passes, max_pile, variant, .. } = &self;
-        let (game, first_player) = (variant.game, variant.seating.first_player);
+        let (game, first_player) = (variant.game, variant.player_args.first_player);
         let extent = Extent {
             piles: piles.spans().into(),
             passes: passes.spans().into(),
@@ -63,7 +63,7 @@ impl Args {
         }
 
         let players = players.clone().unwrap_or(rules[0].players().into());
-        let mut speller = Speller {
+        let mut row_text = RowText {
             line: Line::new(&NimPosition::new(&rules[0], first_player, 0, &[], 0)),
             starts: Vec::new(),
         };
@@ -72,29 +72,33 @@ impl Args {
         let command =
             (table.question(), format!(" --piles {piles} --players {players} --passes {passes}"));
         let output = self.run.output(common)?;
-        variant.seating.file().map_or(Ok(()), |file| destination::spare(&output, file))?;
-        let length = piles.greatest() as usize * room::length([max_pile]);
-        room::require(&common.style_for(&output), rows, length + room::length([&alliance]))?;
+        variant.player_args.file().map_or(Ok(()), |file| destination::spare(&output, file))?;
+        let length = piles.greatest() as usize * row_memory::length([max_pile]);
+        row_memory::require(
+            &common.style_for(&output),
+            rows,
+            length + row_memory::length([&alliance]),
+        )?;
         let (mut writer, control) = self.run.start(common, NimPosition::TABLE, output, command)?;
         // The count waits for the first row, so that a refused checkpoint is the only message.
-        let mut news = Some(format!("rows in the whole table: {rows}"));
+        let mut message = Some(format!("rows in the whole table: {rows}"));
         table.run(&control, |entry| {
-            news.take().inspect(|news| common.say(news));
-            writer.line(speller.spell(entry))
+            message.take().inspect(|message| common.say(message));
+            writer.line(row_text.update(entry))
         })?;
         writer.finish()
     }
 }
 
-/// Neighbouring rows differ in little more than their last pile, so only that is spelt again.
-struct Speller {
+/// Neighbouring rows differ in little more than their last pile, so only that is written again.
+struct RowText {
     line: Line<NimPosition>,
     /// Where the text of each pile starts, with the space before it.
     starts: Vec<usize>,
 }
 
-impl Speller {
-    fn spell(
+impl RowText {
+    fn update(
         &mut self,
         Entry { rules, passes, position, value, unchanged }: Entry,
     ) -> &Line<NimPosition> {
@@ -112,7 +116,7 @@ impl Speller {
             if *start > 0 {
                 text.push(' ');
             }
-            pile.spell(text);
+            pile.write_to(text);
         }
         line.set(NimPosition::value, &value);
         line

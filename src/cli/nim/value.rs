@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use super::{Variant, numbers, room};
+use super::{Variant, numbers, row_memory};
 use crate::cli::Common;
 use crate::cli::quantity::Ranges;
 use crate::nim::Analysis;
@@ -50,18 +50,23 @@ impl Args {
     pub(super) fn run(self, common: &Common) -> Result<()> {
         let rules = self.variant.rules(self.players.map(Ranges::from).as_ref(), common)?.remove(0);
         let file = self.piles_file()?;
-        let output = common.output_sparing(file.into_iter().chain(self.variant.seating.file()))?;
+        let output =
+            common.output_sparing(file.into_iter().chain(self.variant.player_args.file()))?;
         let piles = match file {
             Some(file) => numbers(file, common)?.list()?,
             None => self.piles.clone(),
         };
-        let first_player = self.variant.seating.first_player;
+        let first_player = self.variant.player_args.first_player;
         let position = rules.position(piles, self.passes, first_player)?;
         let analysis = Analysis::new(&rules, &position)?;
         let (best_moves, line) = (analysis.best_moves(), self.line.then(|| analysis.line()));
         let line = line.transpose()?;
-        let moves = room::length(best_moves.iter().chain(line.iter().flatten()));
-        room::require(&common.style_for(&output), 1, room::length(position.piles()) + moves)?;
+        let moves = row_memory::length(best_moves.iter().chain(line.iter().flatten()));
+        row_memory::require(
+            &common.style_for(&output),
+            1,
+            row_memory::length(position.piles()) + moves,
+        )?;
         let row =
             NimPosition::new(&rules, first_player, self.passes, position.piles(), analysis.value());
         let mut writer = common

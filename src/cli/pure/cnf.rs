@@ -33,7 +33,7 @@ impl Args {
             return Err(Error::invalid("`pure cnf` writes DIMACS, and takes no --format"));
         }
         common.refuse_view()?;
-        let all = Cnf::new(super::question(self.length, self.max_value)?);
+        let all = Cnf::new(super::problem(self.length, self.max_value)?);
         let cnf = if self.counterexamples { all.only_counterexamples() } else { all };
         let mut output = common.output()?;
         write!(output, "{cnf}").map_err(|cause| output.failure(cause))?;

@@ -29,7 +29,7 @@ impl Args {
         let (mut writer, control) =
             self.long.start(common, PureCount::SCHEMA, self.long.output(common)?, command)?;
         enumeration
-            .count(&control, |question, counts| writer.row(&PureCount::new(question, counts)))?;
+            .count(&control, |problem, counts| writer.row(&PureCount::new(problem, counts)))?;
         writer.finish()?;
         Ok(Ending::Done)
     }

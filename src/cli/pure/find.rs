@@ -47,8 +47,8 @@ impl Args {
         writer.make_room_for(&PureList::new(&vec![0; self.search.longest()]));
         let control = self.time_limit.into_iter().fold(common.control()?, Control::time_limit);
         let (mut last_found, mut found) = (0, Vec::new());
-        let searched = enumeration.find(&control, self.first, |question, period| {
-            let length = question.length();
+        let searched = enumeration.find(&control, self.first, |problem, period| {
+            let length = problem.length();
             let Some(period) = period else {
                 let which =
                     if last_found == length { "no more such periods" } else { "no such period" };

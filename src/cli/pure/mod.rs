@@ -14,7 +14,7 @@ use clap::Subcommand;
 use super::Ending;
 use super::options::Common;
 use crate::Result;
-use crate::pure::Question;
+use crate::pure::Problem;
 
 /// Find, count and check the pure periods of splitting games
 #[derive(Subcommand)]
@@ -48,7 +48,7 @@ impl Command {
     }
 }
 
-fn question(length: u64, value_limit: Option<u64>) -> Result<Question> {
+fn problem(length: u64, value_limit: Option<u64>) -> Result<Problem> {
     let length = usize::try_from(length).unwrap_or(usize::MAX);
-    Ok(Question::new(length, value_limit)?)
+    Ok(Problem::new(length, value_limit)?)
 }

@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::quantity::Ranges;
-use crate::pure::{Enumeration, Search, Technique};
+use crate::pure::{Enumeration, Searcher, Technique};
 use crate::{Result, number};
 
 #[derive(clap::Args)]
@@ -46,14 +46,14 @@ fn technique() -> impl TypedValueParser<Value = Technique> {
 impl SearchArgs {
     pub(super) fn enumeration(&self) -> Result<Enumeration> {
         // Name the end of a range that is too long, and not the first length past the limit.
-        super::question(self.length.greatest(), None)?;
+        super::problem(self.length.greatest(), None)?;
         let enumeration =
             Enumeration::new(self.length.iter().map(|length| length as usize), self.max_value)?;
         Ok(enumeration
-            .search(self.without.iter().copied().fold(Search::default(), Search::without)))
+            .search(self.without.iter().copied().fold(Searcher::default(), Searcher::without)))
     }
 
-    /// Of an enumeration that was accepted.
+    /// The greatest length. Call it only after `enumeration` has accepted the lengths.
     pub(super) fn longest(&self) -> usize {
         self.length.greatest() as usize
     }
@@ -69,7 +69,7 @@ impl SearchArgs {
 }
 
 impl Filters {
-    /// With their canonical spelling.
+    /// Also gives these flags as canonical text.
     pub(super) fn apply(&self, mut enumeration: Enumeration) -> (Enumeration, String) {
         let mut flags = String::new();
         if self.counterexamples {

@@ -46,7 +46,7 @@ pub(super) fn nearer(
         let needs = needs(&ones, &chosen, players);
         for (place, &pile) in chosen.iter().enumerate() {
             let others = [&chosen[..place], &chosen[place + 1..]].concat();
-            let mut search = Search { pile, most, sizes: Vec::new(), steps };
+            let mut search = SizeSearch { pile, most, sizes: Vec::new(), steps };
             search.extend(&needs, 0, &others)?;
             // A tree may be half empty.
             memory::require(search.sizes.len(), 3 * size_of::<(u64, u64)>())?;
@@ -88,14 +88,14 @@ fn fill(column: usize, need: u64, rooms: &mut [u64]) -> bool {
 }
 
 /// Lists in order the sizes that one of the chosen piles can be left with.
-struct Search<'a> {
+struct SizeSearch<'a> {
     pile: u64,
     most: usize,
     sizes: Vec<u64>,
     steps: &'a mut Steps,
 }
 
-impl Search<'_> {
+impl SizeSearch<'_> {
     /// `size` has the pile's digits above the columns of `needs`, and `others` the rooms of the rest.
     fn extend(&mut self, needs: &[u64], size: u64, others: &[u64]) -> Result<(), Error> {
         let Some(room) = self.pile.checked_sub(size) else { return Ok(()) };

@@ -134,11 +134,11 @@ impl FromStr for Family {
 
 impl fmt::Display for Family {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let spell = |part: &Part| match part {
+        let to_text = |part: &Part| match part {
             Part::Value(value) => value.to_string(),
             Part::Block(block) if block.len() == 1 => format!("{}^n", block[0]),
             Part::Block(block) => format!("({})^n", block.iter().format(" ")),
         };
-        f.write_str(&self.parts.iter().map(spell).join(" "))
+        f.write_str(&self.parts.iter().map(to_text).join(" "))
     }
 }

@@ -13,7 +13,7 @@ fn family(pattern: &str) -> Family {
 }
 
 #[test]
-fn every_spelling_of_a_pattern_gives_one_family() {
+fn every_notation_of_a_pattern_gives_one_family() {
     for pattern in [
         "1 (3 0)^n 3 0 1^2",
         "1,(3,0)^(n+1),1,1",

@@ -1,20 +1,20 @@
 //! What the parts of the search of one unit share.
 
-use super::{Search, Stopped, Technique, leader};
+use super::{Searcher, Stopped, Technique, leader};
 use crate::pure::Unit;
 
 /// The caller is asked whether to go on after so many nodes.
 const NODES_PER_POLL: u32 = 256;
 
-pub(super) struct Task<'a> {
-    pub search: Search,
+pub(super) struct UnitContext<'a> {
+    pub search: Searcher,
     pub unit: &'a Unit,
     goes_on: &'a mut dyn FnMut() -> bool,
     nodes: u32,
 }
 
-impl<'a> Task<'a> {
-    pub fn new(search: Search, unit: &'a Unit, goes_on: &'a mut dyn FnMut() -> bool) -> Self {
+impl<'a> UnitContext<'a> {
+    pub fn new(search: Searcher, unit: &'a Unit, goes_on: &'a mut dyn FnMut() -> bool) -> Self {
         Self { search, unit, goes_on, nodes: 0 }
     }
 
@@ -26,8 +26,8 @@ impl<'a> Task<'a> {
     }
 
     /// The multipliers that may map a sequence to a greater one, before anything is known.
-    pub fn rivals(&self) -> u64 {
-        if self.search.uses(Technique::Multipliers) { leader::all_rivals(self.unit) } else { 0 }
+    pub fn live_images(&self) -> u64 {
+        if self.search.uses(Technique::Multipliers) { leader::all_images(self.unit) } else { 0 }
     }
 }
 

@@ -8,20 +8,24 @@ use super::node::Conflict;
 use super::sets::members;
 use crate::pure::Unit;
 
-/// A bit for each image of the sequence: the rivals at the root of the search.
-pub(super) fn all_rivals(unit: &Unit) -> u64 {
+/// A bit for each image of the sequence: at the root of the search, any may be greater.
+pub(super) fn all_images(unit: &Unit) -> u64 {
     (1 << unit.image_orders().len()) - 1
 }
 
-/// Narrows domains, none of them empty, and says whether any changed. Drops the rivals that can no
+/// Narrows domains, none of them empty, and says whether any changed. Drops the images that can no
 /// longer have greater grades.
-pub(super) fn narrow(unit: &Unit, rivals: &mut u64, domains: &mut [u64]) -> Result<bool, Conflict> {
+pub(super) fn narrow(
+    unit: &Unit,
+    live_images: &mut u64,
+    domains: &mut [u64],
+) -> Result<bool, Conflict> {
     let lowest = |domain: u64| *unit.peak().grade(domain.trailing_zeros() as usize).start();
     let highest = |domain: u64| *unit.peak().grade(domain.ilog2() as usize).end();
     let mut changed = false;
-    for rival in members(*rivals) {
+    for index in members(*live_images) {
         let mut undecided = false;
-        let pairs = unit.reading_order().iter().zip(&unit.image_orders()[rival]);
+        let pairs = unit.reading_order().iter().zip(&unit.image_orders()[index]);
         for (&own, &image) in pairs.filter(|(own, image)| own != image) {
             let before = (domains[own], domains[image]);
             domains[image] &= (2 << highest(domains[own])) - 1;
@@ -38,7 +42,7 @@ pub(super) fn narrow(unit: &Unit, rivals: &mut u64, domains: &mut [u64]) -> Resu
             }
         }
         if !undecided {
-            *rivals &= !(1 << rival);
+            *live_images &= !(1 << index);
         }
     }
     Ok(changed)

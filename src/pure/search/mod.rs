@@ -40,11 +40,11 @@ pub struct Stopped;
 
 /// A way to search. The default uses every [`Technique`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Search {
+pub struct Searcher {
     switched_off: u32,
 }
 
-impl Search {
+impl Searcher {
     /// The same search with one technique switched off.
     #[must_use]
     pub fn without(self, technique: Technique) -> Self {

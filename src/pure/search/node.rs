@@ -15,7 +15,7 @@ pub(super) struct Node<L, const PLANES: usize> {
     /// the solutions below this node to one another.
     pub span: Span,
     /// A bit for each multiplier that may yet map the sequence to a greater one.
-    pub rivals: u64,
+    pub live_images: u64,
 }
 
 /// Some position has no value left.

@@ -3,34 +3,34 @@
 //! A large value needs the eight small ones as options, and a split with one large end supplies none of
 //! them. So only a few of its splits may be such, which leaves few patterns.
 
-use super::context::Task;
+use super::context::UnitContext;
 use super::{Stopped, leader};
 use crate::pure::relabelling::{SMALL, SMALL_VALUES};
 
 /// Takes the domains of a pattern, each of which is all small or all large.
-type Visit<'a> = &'a mut dyn FnMut(&mut Task, &[u64]) -> Result<(), Stopped>;
+type Visit<'a> = &'a mut dyn FnMut(&mut UnitContext, &[u64]) -> Result<(), Stopped>;
 
 /// Shows `visit` each pattern that a leader in the unit could have.
-pub(super) fn for_each_pattern(task: &mut Task, visit: Visit) -> Result<(), Stopped> {
-    let mut stack = vec![(task.unit.domains(), task.rivals())];
-    while let Some((mut domains, mut rivals)) = stack.pop() {
-        task.count_node()?;
+pub(super) fn for_each_pattern(context: &mut UnitContext, visit: Visit) -> Result<(), Stopped> {
+    let mut stack = vec![(context.unit.domains(), context.live_images())];
+    while let Some((mut domains, mut live_images)) = stack.pop() {
+        context.count_node()?;
         if !keep_enough_splits(&mut domains)
-            || leader::narrow(task.unit, &mut rivals, &mut domains).is_err()
+            || leader::narrow(context.unit, &mut live_images, &mut domains).is_err()
         {
             continue;
         }
         let is_mixed = |&&p: &&usize| domains[p] > SMALL_VALUES && domains[p] & SMALL_VALUES != 0;
-        let Some(&p) = task.unit.reading_order().iter().find(is_mixed) else {
+        let Some(&p) = context.unit.reading_order().iter().find(is_mixed) else {
             if keep_enough_splits(&mut domains) {
-                visit(task, &domains)?;
+                visit(context, &domains)?;
             }
             continue;
         };
         for values in [SMALL_VALUES, !SMALL_VALUES] {
             let mut child = domains.clone();
             child[p] &= values;
-            stack.push((child, rivals));
+            stack.push((child, live_images));
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 //! A value of 8 or more needs nearly every one of its splits. Once all such values are placed, the
 //! cover rules bite from the first small value on, and not only near the leaves.
 
-use super::context::{Propose, Task};
+use super::context::{Propose, UnitContext};
 use super::propagate::Propagator;
 use super::relaxation::{Relaxation, Span};
 use super::ring::Ring;
@@ -30,38 +30,43 @@ enum Step {
 }
 
 impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
-    pub fn new(task: &Task) -> Self {
-        let propagator = Propagator::new(task.search, task.unit.length(), Relaxation::None);
-        Self { propagator, walk: Walk::new(task, Relaxation::None) }
+    pub fn new(context: &UnitContext) -> Self {
+        let propagator = Propagator::new(context.search, context.unit.length(), Relaxation::None);
+        Self { propagator, walk: Walk::new(context, Relaxation::None) }
     }
 
     /// No domain has both small and large values.
     pub fn run(
         &mut self,
-        task: &mut Task,
+        context: &mut UnitContext,
         domains: &[u64],
         propose: Propose,
     ) -> Result<(), Stopped> {
         let start = &Start::new(domains, Span::ALL, 0);
         L::enter(
             #[inline(always)]
-            || self.descend(task, start, propose),
+            || self.descend(context, start, propose),
         )
     }
 
     #[inline(always)]
-    fn descend(&mut self, task: &mut Task, start: &Start, propose: Propose) -> Result<(), Stopped> {
-        let (k, mut stack) = (task.unit.length(), vec![start.node::<L, PLANES>()]);
+    fn descend(
+        &mut self,
+        context: &mut UnitContext,
+        start: &Start,
+        propose: Propose,
+    ) -> Result<(), Stopped> {
+        let (k, mut stack) = (context.unit.length(), vec![start.node::<L, PLANES>()]);
         let mut ring = Ring::new(k);
         while let Some(mut node) = stack.pop() {
-            task.count_node()?;
+            context.count_node()?;
             if self.propagator.propagate(&mut node).is_err() {
                 continue;
             }
             ring.write(node.domains);
             let domains = ring.to_array();
             ring.write(node.options);
-            match next_step(task, &domains[..k], &|j| ring.get(j)) {
+            match next_step(context, &domains[..k], &|j| ring.get(j)) {
                 Step::Fail => {}
                 Step::Split { position, values } => {
                     stack.push(node.with_domain(position, domains[position] & !values));
@@ -70,8 +75,8 @@ impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
                 Step::Walk => {
                     let (options, open, span) = (ring.to_array(), node.open, node.span);
                     self.walk.run(
-                        task,
-                        &Start { domains, options, open, span, rivals: 0 },
+                        context,
+                        &Start { domains, options, open, span, live_images: 0 },
                         propose,
                     )?;
                 }
@@ -82,11 +87,11 @@ impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
 }
 
 /// First what the large values are, and then which splits supply the large options.
-fn next_step(task: &Task, domains: &[u64], options: &dyn Fn(usize) -> u64) -> Step {
+fn next_step(context: &UnitContext, domains: &[u64], options: &dyn Fn(usize) -> u64) -> Step {
     let k = domains.len();
-    let order = task.unit.reading_order().iter().copied();
+    let order = context.unit.reading_order().iter().copied();
     let undecided = order.filter(|&p| domains[p] > SMALL_VALUES && !domains[p].is_power_of_two());
-    let fewest_first = task.search.uses(Technique::LargeFirst);
+    let fewest_first = context.search.uses(Technique::LargeFirst);
     let urgency = |&p: &usize| if fewest_first { domains[p].count_ones() } else { 0 };
     if let Some(position) = undecided.min_by_key(urgency) {
         return Step::Split { position, values: 1 << domains[position].ilog2() };

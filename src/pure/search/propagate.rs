@@ -1,6 +1,6 @@
 //! Propagation: the order in which the rules run, and what they share.
 
-use super::Search;
+use super::Searcher;
 use super::node::{Conflict, Node};
 use super::relaxation::Relaxation;
 use super::ring::{Mirror, Ring};
@@ -9,7 +9,7 @@ use crate::base::simd::lanes::{Lanes, MAX_LANES};
 
 /// Narrows domains whose values fit in `PLANES` planes.
 pub(super) struct Propagator<const PLANES: usize> {
-    pub search: Search,
+    pub search: Searcher,
     length: usize,
     /// A bit for each position whose values fit.
     positions: u64,
@@ -33,7 +33,7 @@ pub(super) struct Propagator<const PLANES: usize> {
 }
 
 impl<const PLANES: usize> Propagator<PLANES> {
-    pub fn new(search: Search, length: usize, relaxation: Relaxation) -> Self {
+    pub fn new(search: Searcher, length: usize, relaxation: Relaxation) -> Self {
         Self {
             search,
             length,

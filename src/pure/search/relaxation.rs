@@ -9,7 +9,7 @@
 use itertools::Itertools;
 
 use super::sets::members;
-use super::{Search, Technique};
+use super::{Searcher, Technique};
 use crate::pure::relabelling::{Relabelling, SMALL};
 use crate::pure::unit::{Peak, Unit};
 
@@ -48,7 +48,7 @@ impl Span {
 }
 
 impl Relaxation {
-    pub fn choose(search: Search, unit: &Unit) -> Self {
+    pub fn choose(search: Searcher, unit: &Unit) -> Self {
         match unit.peak() {
             _ if !search.uses(Technique::Relabelling) => Self::None,
             Peak::Pooled => Self::Linear,
@@ -118,7 +118,7 @@ pub(super) fn candidates(
         return Vec::new();
     }
     // The inverse of `map` gives the name 0 to map(0), the name 1 to map(1), and so on.
-    let orders_well = |map: &&Relabelling| {
+    let is_valid_order = |map: &&Relabelling| {
         let mut earlier = 0;
         (0..SMALL).map(|name| map.apply(name)).all(|value| {
             let has_earlier = earlier & !always_has[value] == 0;
@@ -127,6 +127,6 @@ pub(super) fn candidates(
         })
     };
     let relabel = |map: Relabelling| values.iter().map(|&value| map.apply(value) as u64).collect();
-    let relabelled = group.iter().filter(orders_well).map(|map| relabel(map.inverse()));
+    let relabelled = group.iter().filter(is_valid_order).map(|map| relabel(map.inverse()));
     relabelled.sorted_unstable().dedup().collect()
 }

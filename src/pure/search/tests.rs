@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Search, Technique};
-use crate::pure::{Question, brute_force};
+use super::{Searcher, Technique};
+use crate::pure::{Problem, brute_force};
 
 #[test]
 fn search_equals_brute_force() {
@@ -11,12 +11,8 @@ fn search_equals_brute_force() {
     let capped = [(5, 0), (9, 3), (10, 2), (10, 3), (12, 2), (17, 1)];
     for (k, limit) in uncapped.chain(capped.map(|(k, limit)| (k, Some(limit)))) {
         let expected = brute_force(k, limit).collect_vec();
-        for search in [Search::default(), Search::default().without(Technique::Simd)] {
-            assert_eq!(
-                Question::new(k, limit).unwrap().periods(search),
-                expected,
-                "{k}, {limit:?}"
-            );
+        for search in [Searcher::default(), Searcher::default().without(Technique::Simd)] {
+            assert_eq!(Problem::new(k, limit).unwrap().periods(search), expected, "{k}, {limit:?}");
         }
     }
 }
@@ -25,7 +21,7 @@ fn search_equals_brute_force() {
 fn no_combination_of_techniques_changes_the_periods() {
     let expected = brute_force(7, None).collect_vec();
     for off in Technique::ALL.iter().powerset() {
-        let search = off.iter().fold(Search::default(), |search, &&it| search.without(it));
-        assert_eq!(Question::new(7, None).unwrap().periods(search), expected, "without {off:?}");
+        let search = off.iter().fold(Searcher::default(), |search, &&it| search.without(it));
+        assert_eq!(Problem::new(7, None).unwrap().periods(search), expected, "without {off:?}");
     }
 }

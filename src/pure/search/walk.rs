@@ -4,7 +4,7 @@
 //! has an empty domain, and wants all eight small values.
 
 use super::activity::Activity;
-use super::context::{Propose, Task};
+use super::context::{Propose, UnitContext};
 use super::node::Node;
 use super::propagate::Propagator;
 use super::relaxation::{self, Relaxation, Span};
@@ -20,24 +20,24 @@ pub(super) struct Start {
     pub options: [u64; MAX_LANES],
     pub open: u64,
     pub span: Span,
-    pub rivals: u64,
+    pub live_images: u64,
 }
 
 impl Start {
     /// With no position closed.
-    pub fn new(given: &[u64], span: Span, rivals: u64) -> Self {
+    pub fn new(given: &[u64], span: Span, live_images: u64) -> Self {
         let (k, mut domains, mut options) = (given.len(), [0; MAX_LANES], [0; MAX_LANES]);
         // The split p + p gives the option 0, whatever a_p is.
         (0..k).for_each(|p| options[2 * p % k] = 1);
         (0..k).for_each(|p| domains[p] = given[p] & !options[p]);
-        Self { domains, options, open: u64::MAX >> (64 - k), span, rivals }
+        Self { domains, options, open: u64::MAX >> (64 - k), span, live_images }
     }
 
     /// Values that the planes cannot hold are left out.
     #[inline(always)]
     pub fn node<L: Lanes, const PLANES: usize>(&self) -> Node<L, PLANES> {
         let (domains, options) = (Sets::from_slice(&self.domains), Sets::from_slice(&self.options));
-        Node { domains, options, open: self.open, span: self.span, rivals: self.rivals }
+        Node { domains, options, open: self.open, span: self.span, live_images: self.live_images }
     }
 }
 
@@ -50,39 +50,44 @@ pub(super) struct Walk<L> {
 }
 
 impl<L: Lanes> Walk<L> {
-    pub fn new(task: &Task, relaxation: Relaxation) -> Self {
-        let propagator = Propagator::new(task.search, task.unit.length(), relaxation);
+    pub fn new(context: &UnitContext, relaxation: Relaxation) -> Self {
+        let propagator = Propagator::new(context.search, context.unit.length(), relaxation);
         let (group, activity) = (relaxation.group(), Activity::new());
         Self { relaxation, group, propagator, activity, stack: Vec::new() }
     }
 
     /// No domain of the start has both small and large values. Large positions that are open have no
     /// particular values yet, and are proposed with their largest.
-    pub fn run(&mut self, task: &mut Task, start: &Start, propose: Propose) -> Result<(), Stopped> {
-        let positions = 0..task.unit.length();
+    pub fn run(
+        &mut self,
+        context: &mut UnitContext,
+        start: &Start,
+        propose: Propose,
+    ) -> Result<(), Stopped> {
+        let positions = 0..context.unit.length();
         let large = positions.map(|p| u64::from(start.domains[p] > SMALL_VALUES) << p).sum();
         self.propagator.set_large(large, large & start.open);
         L::enter(
             #[inline(always)]
-            || self.descend(task, start, large, propose),
+            || self.descend(context, start, large, propose),
         )
     }
 
     #[inline(always)]
     fn descend(
         &mut self,
-        task: &mut Task,
+        context: &mut UnitContext,
         start: &Start,
         large: u64,
         propose: Propose,
     ) -> Result<(), Stopped> {
-        let (k, mut domains) = (task.unit.length(), Ring::new(task.unit.length()));
+        let (k, mut domains) = (context.unit.length(), Ring::new(context.unit.length()));
         self.stack.push(Node { open: start.open & !large, ..start.node() });
         while let Some(mut node) = self.stack.pop() {
-            task.count_node()?;
+            context.count_node()?;
             let was_open = node.open;
             if self.propagator.propagate(&mut node).is_err() {
-                if task.search.uses(Technique::Activity) {
+                if context.search.uses(Technique::Activity) {
                     self.activity.bump(was_open & !node.open);
                 }
                 continue;
@@ -90,9 +95,11 @@ impl<L: Lanes> Walk<L> {
             domains.write(node.domains);
 
             let is_near_root = node.open.count_ones() as usize > k / 2;
-            if is_near_root && node.rivals != 0 {
+            if is_near_root && node.live_images != 0 {
                 let mut narrowed = domains.to_array();
-                let Ok(changed) = leader::narrow(task.unit, &mut node.rivals, &mut narrowed) else {
+                let Ok(changed) =
+                    leader::narrow(context.unit, &mut node.live_images, &mut narrowed)
+                else {
                     continue;
                 };
                 if changed {

@@ -19,13 +19,13 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
-use super::Question;
+use super::Problem;
 
 use super::symmetry::multipliers;
 use crate::base::cycle::gcd;
 pub(super) use peak::Peak;
 
-/// The units of a [`Question`], in order: by largest value, then by where it stands.
+/// The units of a [`Problem`], in order: by largest value, then by where it stands.
 #[derive(Clone, Debug)]
 pub struct Units {
     blocks: Vec<Arc<Block>>,
@@ -34,7 +34,7 @@ pub struct Units {
 /// The units that have the same peak and anchor.
 #[derive(Debug)]
 struct Block {
-    question: Question,
+    problem: Problem,
     peak: Peak,
     anchor: usize,
     /// Every position modulo the length, the anchor first.
@@ -57,7 +57,7 @@ pub struct Unit {
     planted: Vec<(usize, usize)>,
 }
 
-impl Question {
+impl Problem {
     /// The problem cut into independent pieces, which share out its orbits.
     pub fn units(self) -> Units {
         let k = self.length();
@@ -112,8 +112,8 @@ impl Units {
 }
 
 impl Block {
-    fn new(question: Question, peak: Peak, anchor: usize) -> Self {
-        let k = question.length();
+    fn new(problem: Problem, peak: Peak, anchor: usize) -> Self {
+        let k = problem.length();
         // The anchor, then the two ends of its splits p + (anchor - p), for p = 0, 1, -1, 2, -2, ….
         // Neighbouring positions take part in many sums, so conflicts come early.
         let splits = (0..k).flat_map(|p| [p, anchor + k - p, k - p, anchor + p]);
@@ -123,7 +123,7 @@ impl Block {
         let image_orders = multipliers(k).skip(1).map(times).collect();
         let depth = prefix::depth(k, peak, anchor);
         let size = prefix::count(peak, depth);
-        Self { question, peak, anchor, reading_order, image_orders, depth, size }
+        Self { problem, peak, anchor, reading_order, image_orders, depth, size }
     }
 }
 
@@ -139,7 +139,7 @@ impl Unit {
     }
 
     pub(super) fn length(&self) -> usize {
-        self.block.question.length()
+        self.block.problem.length()
     }
 
     pub(super) fn peak(&self) -> Peak {
@@ -154,9 +154,9 @@ impl Unit {
         &self.block.image_orders
     }
 
-    /// The largest value that the peak and the question's limit allow.
+    /// The largest value that the peak and the problem's limit allow.
     pub(super) fn largest_value(&self) -> usize {
-        let limit = self.block.question.value_limit().unwrap_or(u64::MAX);
+        let limit = self.block.problem.value_limit().unwrap_or(u64::MAX);
         let most = if self.peak() == Peak::Pooled {
             self.length().div_ceil(2)
         } else {
@@ -216,7 +216,7 @@ impl fmt::Display for Unit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let k = self.length();
         write!(f, "length {k}")?;
-        if let Some(limit) = self.block.question.value_limit() {
+        if let Some(limit) = self.block.problem.value_limit() {
             write!(f, ", values to {limit}")?;
         }
         write!(f, ", peak {} at {}", self.peak(), self.block.anchor)?;

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::*;
 use crate::pure::relabelling::SMALL;
-use crate::pure::{Search, Technique, is_pure_period, orbit};
+use crate::pure::{Searcher, Technique, is_pure_period, orbit};
 
 const KNOWN: [&str; 11] = [
     "0 1 2 3 1 3 4 1 3 4 5 3 1 3 2 1 4 2",
@@ -41,7 +41,7 @@ fn owner(period: &[u64], depth: Option<usize>) -> Unit {
     let peak = Peak::up_to(largest).last().unwrap();
     let at_peak = (1..=k).filter(|j| peak.values().contains(&(period[j - 1] as usize)));
     let anchor = at_peak.map(|j| gcd(j, k)).min().unwrap();
-    let block = Block::new(Question::new(k, None).unwrap(), peak, anchor);
+    let block = Block::new(Problem::new(k, None).unwrap(), peak, anchor);
 
     let read = |a: &Vec<u64>| {
         block.reading_order.iter().map(|p| a[(p + k - 1) % k] as usize).collect_vec()
@@ -58,7 +58,7 @@ fn owner(period: &[u64], depth: Option<usize>) -> Unit {
     Unit { block: Arc::new(block), index: 0, prefix: prefix.into(), planted }
 }
 
-fn times_found(search: Search, unit: &Unit, period: &Vec<u64>) -> usize {
+fn times_found(search: Searcher, unit: &Unit, period: &Vec<u64>) -> usize {
     let mut times = 0;
     let note = |orbit: &[Vec<u64>]| times += usize::from(orbit.contains(period));
     search.run(unit, &AtomicBool::new(false), note).unwrap();
@@ -71,12 +71,12 @@ fn no_rule_cuts_a_known_period() {
         let is_pooled = period.iter().any(|&value| value >= SMALL as u64);
         let (k, free) = (period.len(), if is_pooled { 9 } else { 13 });
         let unit = owner(&period, Some(k - free));
-        assert_eq!(times_found(Search::default(), &unit, &period), 1, "{unit}");
+        assert_eq!(times_found(Searcher::default(), &unit, &period), 1, "{unit}");
 
         let unit = owner(&period, Some(k - free + 4));
         // Without exclusion, even a prefix of halves leaves 2^k sequences.
         for &technique in Technique::ALL.iter().filter(|&&t| t != Technique::Exclusion) {
-            let search = Search::default().without(technique);
+            let search = Searcher::default().without(technique);
             assert_eq!(times_found(search, &unit, &period), 1, "{unit}, without {technique:?}");
         }
     }
@@ -90,6 +90,6 @@ fn a_known_period_has_exactly_one_numbered_unit() {
         let same =
             (0..size).filter(|&index| Some(&prefix::nth(peak, depth, index)) == owner.prefix.get());
         assert_eq!(same.count(), 1, "{owner}");
-        assert_eq!(times_found(Search::default(), &owner, &period), 1, "{owner}");
+        assert_eq!(times_found(Searcher::default(), &owner, &period), 1, "{owner}");
     }
 }

@@ -2,13 +2,13 @@
 
 use super::{Census, verify_octal};
 use crate::check::game;
-use crate::check::heap::{self, Claim, Pattern, Verdict};
+use crate::check::heap::{self, Pattern, PatternClaim, Verdict};
 use crate::reports::code::Class;
 use crate::rules::Status;
 use crate::table::{Row, Rows, Word};
 use crate::verify::{
-    Facts, RowCheck, Task, TaskContext, TestResult, Verifier, account_for_patterns,
-    account_for_values, within_means,
+    Facts, RowCheck, Task, TaskContext, TestResult, Verifier, note_method_for_patterns,
+    note_method_for_values, within_limits,
 };
 use crate::{Error, Result};
 
@@ -21,10 +21,11 @@ pub(super) fn verify(rows: Rows<Census>, verifier: &mut Verifier) -> Result<()> 
             None => tasks.push(task(code, row)),
         }
     }
-    let account = if tasks.is_empty() { account_for_values } else { account_for_patterns };
+    let note_method =
+        if tasks.is_empty() { note_method_for_values } else { note_method_for_patterns };
     tasks.extend(verify_octal::tasks(octal, verifier));
     verifier.run_games(tasks)?;
-    account(verifier);
+    note_method(verifier);
     Ok(())
 }
 
@@ -33,7 +34,7 @@ fn task<'a>(code: &'a str, row: Row<'a, Census>) -> Task<'a> {
     Task {
         label: code.to_owned(),
         weight: match claim {
-            Some(Claim::Proved(pattern)) => pattern.preperiod as f64 + pattern.period as f64,
+            Some(PatternClaim::Proved(pattern)) => pattern.preperiod as f64 + pattern.period as f64,
             _ => max_heap.unwrap_or(0) as f64,
         },
         rows: 1,
@@ -63,16 +64,16 @@ fn try_names(code: &str, row: Row<Census>) -> TestResult {
 }
 
 /// `None` if the row leaves out a part of its pattern.
-fn claim_of(row: Row<Census>) -> Option<Claim> {
+fn claim_of(row: Row<Census>) -> Option<PatternClaim> {
     let pattern = Census::claimed_pattern(row).map(|it| Pattern {
         period: it.period,
         saltus: it.saltus,
         preperiod: it.preperiod,
     });
     match Census::claimed_status(row)? {
-        Status::Open => row.get(Census::max_heap).map(|_| Claim::Open),
-        Status::Apparent => pattern.map(Claim::Apparent),
-        Status::Periodic | Status::Arithmetic => pattern.map(Claim::Proved),
+        Status::Open => row.get(Census::max_heap).map(|_| PatternClaim::Open),
+        Status::Apparent => pattern.map(PatternClaim::Apparent),
+        Status::Periodic | Status::Arithmetic => pattern.map(PatternClaim::Proved),
     }
 }
 
@@ -85,7 +86,7 @@ fn complete<'a>(
     let (row, max_heap) = (check.row, check.row.get(Census::max_heap));
     let Some(pattern) = Facts::gather(code, max_heap.unwrap_or(u64::MAX), task)?.proved() else {
         let is_open = max_heap.is_some()
-            && matches!(examine(code, Claim::Open, max_heap, task)?, Verdict::True { .. });
+            && matches!(examine(code, PatternClaim::Open, max_heap, task)?, Verdict::True { .. });
         let fault = "the heaps up to max_heap show no pattern".to_owned();
         return Ok(if is_open { check.test(Err(fault)) } else { check });
     };
@@ -101,7 +102,7 @@ fn complete<'a>(
         .fold(check, |check, (field, truth)| check.expect(field, Some(truth)))
         .refute(if is_zero && saltus > 0 { Err(format!("saltus is {saltus}")) } else { Ok(()) })
         .expect(Census::status, Word::of(status));
-    Ok(conclude(check, examine(code, Claim::Proved(pattern), max_heap, task)?, task))
+    Ok(conclude(check, examine(code, PatternClaim::Proved(pattern), max_heap, task)?, task))
 }
 
 /// Whether the status is one of the four, and suits the cells of the pattern.
@@ -124,17 +125,17 @@ fn try_status(row: Row<Census>) -> TestResult {
 
 fn examine(
     code: &str,
-    claim: Claim,
+    claim: PatternClaim,
     max_heap: Option<u64>,
     task: &mut TaskContext,
 ) -> Result<Verdict> {
     let game = heap::Game::parse(code).map_err(Error::Invalid)?;
-    if let (Claim::Proved(pattern), Some(max_heap)) = (claim, max_heap)
+    if let (PatternClaim::Proved(pattern), Some(max_heap)) = (claim, max_heap)
         && pattern.least_bound(&game) > max_heap.into()
     {
         return Ok(Verdict::False("max_heap is too small to prove this pattern".to_owned()));
     }
-    Ok(within_means(task, |bytes, spend| heap::examine(&game, claim, max_heap, bytes, spend)))
+    Ok(within_limits(task, |bytes, spend| heap::examine(&game, claim, max_heap, bytes, spend)))
 }
 
 fn conclude<'a>(

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::Census;
 use crate::Result;
-use crate::check::claim::{Claim, Verdict};
+use crate::check::claim::{PeriodClaim, Verdict};
 use crate::check::game::Game;
 use crate::reports::code::Class;
 use crate::rules::Status;
@@ -18,7 +18,7 @@ pub(super) fn tasks<'a>(
     verifier: &mut Verifier,
 ) -> impl Iterator<Item = Task<'a>> + use<'a> {
     // Codes that the checker's own rules show to have the same values share one examination.
-    let mut alike = HashMap::<_, (Claim, Vec<_>)>::new();
+    let mut alike = HashMap::<_, (PeriodClaim, Vec<_>)>::new();
     for (game, row) in rows {
         let Some(claim) = claim_of(row) else {
             if verifier.takes(1) {
@@ -29,22 +29,22 @@ pub(super) fn tasks<'a>(
         let (standard, shift) = game.standard_form();
         let reduced = standard.reduced().unwrap_or(standard);
         let label = match claim {
-            Claim::Periodic { period, preperiod } => {
+            PeriodClaim::Periodic { period, preperiod } => {
                 format!("{reduced} after {shift} zeros, period {period} from heap {preperiod}")
             }
             // A longer code needs more heaps for the same proof.
-            Claim::Open { max_heap } => {
+            PeriodClaim::Open { max_heap } => {
                 let first = game.proof_heap(1, 1);
                 format!("{reduced} after {shift} zeros, open from heap {first} to {max_heap}")
             }
         };
         alike.entry(label).or_insert((claim, Vec::new())).1.push((game, row));
     }
-    let task = |(label, (claim, rows)): (String, (Claim, Vec<(Game, _)>))| Task {
+    let task = |(label, (claim, rows)): (String, (PeriodClaim, Vec<(Game, _)>))| Task {
         label,
         weight: match claim {
-            Claim::Periodic { period, preperiod } => rows[0].0.proof_heap(period, preperiod),
-            Claim::Open { max_heap } => max_heap,
+            PeriodClaim::Periodic { period, preperiod } => rows[0].0.proof_heap(period, preperiod),
+            PeriodClaim::Open { max_heap } => max_heap,
         } as f64,
         rows: rows.len(),
         work: Box::new(move |task| examine(claim, &rows, task)),
@@ -66,12 +66,12 @@ fn is_open(row: Row<Census>) -> bool {
 }
 
 /// What to examine. A period that lacks its preperiod is looked for, with no bound if the row has none.
-fn claim_of(row: Row<Census>) -> Option<Claim> {
+fn claim_of(row: Row<Census>) -> Option<PeriodClaim> {
     if let Some((period, preperiod)) = claimed_period(row) {
-        return Some(Claim::Periodic { period, preperiod });
+        return Some(PeriodClaim::Periodic { period, preperiod });
     }
     let max_heap = row.get(Census::max_heap).or(is_periodic(row).then_some(u64::MAX))?;
-    Some(Claim::Open { max_heap })
+    Some(PeriodClaim::Open { max_heap })
 }
 
 /// The heaps whose rare ones a row counts.
@@ -79,7 +79,7 @@ fn counted_range(row: Row<Census>) -> Option<[u64; 2]> {
     row.get(Census::mask)?.and(row.get(Census::max_heap)).map(|max_heap| [0, max_heap])
 }
 
-fn examine(claim: Claim, rows: &[(Game, Row<Census>)], task: &mut TaskContext) -> Result<()> {
+fn examine(claim: PeriodClaim, rows: &[(Game, Row<Census>)], task: &mut TaskContext) -> Result<()> {
     let ranges = rows.iter().filter_map(|&(_, row)| counted_range(row)).unique().collect_vec();
     let checked = CheckedGame::gather(&rows[0].0, claim, &ranges, task)?;
     rows.iter().for_each(|(game, row)| task.record(try_row(game, &checked, *row)));
@@ -113,8 +113,8 @@ fn try_row<'a>(game: &Game, checked: &CheckedGame, row: Row<'a, Census>) -> RowC
         .expect(Census::digest, Census::digest_of(digest));
     let space =
         row.get(Census::mask).flatten().map(|mask| (mask, row.get(Census::parity).flatten()));
-    match space.zip(counted_range(row).and_then(|range| checked.seen(range))) {
-        Some(((mask, parity), seen)) => match seen.rare(game, mask.0, parity == Some(true)) {
+    match space.zip(counted_range(row).and_then(|range| checked.counts(range))) {
+        Some(((mask, parity), counts)) => match counts.rare(game, mask.0, parity == Some(true)) {
             Ok((count, _, last)) => {
                 check.expect(Census::rare_heaps, Some(count)).expect(Census::last_rare_heap, last)
             }
@@ -132,13 +132,13 @@ fn counts_rare_heaps(row: Row<Census>) -> bool {
 
 /// The first heaps can refute any cell, but they confirm something only if they test the main claim.
 fn try_first_heaps<'a>(checked: &CheckedGame, check: RowCheck<'a, Census>) -> RowCheck<'a, Census> {
-    let (row, largest) = (check.row, checked.inquiry.max_value());
+    let (row, largest) = (check.row, checked.check.max_value());
     let is_above = row.get(Census::max_value).is_some_and(|most| u64::from(largest) > most);
     let excess =
         if is_above { Err(format!("the value {largest} occurs, above max_value")) } else { Ok(()) };
     let check = check.refute(excess).partial_if(true);
     let is_claimed = claimed_period(row).is_some() || is_open(row);
-    if is_claimed && checked.inquiry.is_tested() { check.test(Ok(())) } else { check }
+    if is_claimed && checked.check.is_tested() { check.test(Ok(())) } else { check }
 }
 
 /// Whether a row's period, status and bound can all be true.

@@ -4,7 +4,7 @@ pub(crate) mod plot;
 pub(super) mod status;
 mod verify;
 
-use crate::nim::{Cell, Play, Rules, Sequence, Solution, State, Subtraction};
+use crate::nim::{Cell, Play, Rules, Solution, SolutionState, Subtraction, SubtractionValues};
 use crate::table::read::LONGEST_LIST;
 use crate::table::{self, Kind, Schema, Word, kind};
 
@@ -17,7 +17,7 @@ impl table::Cell for Play {
         text.parse().map_err(|cause: crate::Error| cause.to_string())
     }
 
-    fn spell(&self, text: &mut String) {
+    fn write_to(&self, text: &mut String) {
         text.push_str(&self.to_string());
     }
 }
@@ -143,7 +143,7 @@ impl NimSolve {
         .form("nim solve", &[Self::game.index, Self::alliance.index, Self::first_player.index])
         .implying(USUAL_RULES);
 
-    pub(crate) fn new(solution: &Solution, number: usize, state: &State) -> Self {
+    pub(crate) fn new(solution: &Solution, number: usize, state: &SolutionState) -> Self {
         let (preperiod, period) = (state.preperiod(), state.period());
         Self {
             players: solution.players(),
@@ -184,7 +184,7 @@ impl NimSubtraction {
         game: &Subtraction,
         first_player: u64,
         passes: u64,
-        values: &Sequence,
+        values: &SubtractionValues,
     ) -> Self {
         let (period, preperiod) = (values.period(), values.preperiod());
         Self {

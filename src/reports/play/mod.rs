@@ -27,7 +27,7 @@ impl Play {
 
     /// `5 -> 1 3`, or `5 -> 0` if nothing is left, or `8 -> cell 2` for each of the `cells` of a board.
     /// In a sum of different games it is `0.77: 5 -> 1 3`.
-    pub(crate) fn spell_moves(
+    pub(crate) fn format_moves(
         game: Option<&Game>,
         heap: u64,
         leaves: &[u64],
@@ -81,7 +81,7 @@ impl Cell for Games {
         text.split(Self::PLUS).map(Game::parse).try_collect().map(Self)
     }
 
-    fn spell(&self, text: &mut String) {
+    fn write_to(&self, text: &mut String) {
         let shown = if self.0.iter().all_equal() { 1 } else { self.0.len() };
         text.push_str(&self.0.iter().take(shown).join(Self::PLUS));
     }

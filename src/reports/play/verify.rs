@@ -6,7 +6,7 @@ use super::{Games, Left, Play};
 use crate::Result;
 use crate::check::game;
 use crate::table::{Row, Rows};
-use crate::verify::{Known, RowCheck, Verifier, judge_games};
+use crate::verify::{Known, RowCheck, Verifier, check_games};
 
 pub(super) fn verify(rows: Rows<Play>, verifier: &mut Verifier) -> Result<()> {
     let need = |row: Row<Play>| {
@@ -19,7 +19,7 @@ pub(super) fn verify(rows: Rows<Play>, verifier: &mut Verifier) -> Result<()> {
             false => Err(row.error("`code` must name one game, or one for each heap")),
         }
     };
-    judge_games(rows, verifier, need, try_move)
+    check_games(rows, verifier, need, try_move)
 }
 
 fn try_move<'a>(known: &Known, row: Row<'a, Play>) -> Option<RowCheck<'a, Play>> {

@@ -7,7 +7,7 @@ mod verify;
 use itertools::Itertools;
 
 use crate::Result;
-use crate::pure::{self, Counts, Decision, Family, Question};
+use crate::pure::{self, Counts, Decision, Family, Problem};
 use crate::table::{Cell, Field, Kind, Row, Word, kind};
 
 const FAILS: &str = "fails";
@@ -59,9 +59,9 @@ kind! {
 }
 
 impl PureCount {
-    pub(crate) fn new(question: Question, counts: Counts) -> Self {
+    pub(crate) fn new(problem: Problem, counts: Counts) -> Self {
         let Counts { periods, primitive, orbits, counterexamples, max_value } = counts;
-        let (length, value_limit) = (question.length() as u64, question.value_limit());
+        let (length, value_limit) = (problem.length() as u64, problem.value_limit());
         Self { length, value_limit, periods, primitive, orbits, counterexamples, max_value }
     }
 }
@@ -134,7 +134,7 @@ impl Cell for Family {
         text.parse().map_err(|cause: crate::Error| cause.to_string())
     }
 
-    fn spell(&self, text: &mut String) {
+    fn write_to(&self, text: &mut String) {
         text.push_str(&self.to_string());
     }
 }

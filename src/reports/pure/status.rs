@@ -15,13 +15,13 @@ pub(crate) fn summarise(
 ) -> Result<StatusSummary> {
     let lengths = SavedLength::read_all(checkpoint, max_value)?;
     let is_finished = |saved: &&SavedLength| saved.units.0 == saved.units.1;
-    let finished = lengths.iter().filter(is_finished).map(|saved| saved.question.length());
+    let finished = lengths.iter().filter(is_finished).map(|saved| saved.problem.length());
     let finished = finished.map(|length| (length, length));
     let runs = finished.coalesce(|a, b| if a.1 + 1 == b.0 { Ok((a.0, b.1)) } else { Err((a, b)) });
     let runs = runs.map(|(first, last)| [first, last].iter().dedup().join("..")).join(",");
     let mut done = Vec::from_iter((!runs.is_empty()).then(|| format!("all of length {runs}")));
-    for SavedLength { question, units, .. } in lengths.iter().filter(|saved| !is_finished(saved)) {
-        done.push(format!("{} of the {} units of length {}", units.0, units.1, question.length()));
+    for SavedLength { problem, units, .. } in lengths.iter().filter(|saved| !is_finished(saved)) {
+        done.push(format!("{} of the {} units of length {}", units.0, units.1, problem.length()));
     }
     done.extend(done.is_empty().then(|| "no unit".to_owned()));
 
@@ -31,7 +31,7 @@ pub(crate) fn summarise(
     let periods: u64 = lengths.iter().map(|saved| saved.counts.periods).sum();
     found.push(format!("{periods} periods in all"));
 
-    // A shard's counts are no one's counts, and neither are those of an unfinished length.
+    // The counts of a shard, or of an unfinished length, are only a part, and so get no row.
     let is_whole = checkpoint.shard().is_none();
     let rows = move || {
         let kept = lengths.iter().flat_map(|saved| {
@@ -42,7 +42,7 @@ pub(crate) fn summarise(
             true => StatusSummary::table(None, kept.map(|period| PureList::new(&period))),
             false => StatusSummary::table(
                 None,
-                counted.map(|saved| PureCount::new(saved.question, saved.counts)),
+                counted.map(|saved| PureCount::new(saved.problem, saved.counts)),
             ),
         })
     };
@@ -52,6 +52,6 @@ pub(crate) fn summarise(
 fn describe_counterexamples(saved: &SavedLength) -> String {
     let least = saved.representatives.iter().filter(|period| !conjecture_holds(period)).min();
     let example = least.map_or_else(String::new, |period| format!(", such as {}", spaced(period)));
-    let (count, length) = (saved.counts.counterexamples, saved.question.length());
+    let (count, length) = (saved.counts.counterexamples, saved.problem.length());
     format!("{count} counterexamples of length {length}{example}")
 }

@@ -9,9 +9,7 @@ use crate::check::search::{pieces, search};
 use crate::reports::pure::{PureCheck, PureCount, PureFamily, PureList};
 use crate::reports::subject::Subject;
 use crate::table::{Field, Kind, Row, Rows, spaced};
-use crate::verify::RowCheck;
-use crate::verify::Verifier;
-use crate::verify::{Task, TaskContext};
+use crate::verify::{RowCheck, Task, TaskContext, Verifier};
 
 /// About how many steps the definition takes for each option of each position.
 const STEPS_PER_OPTION: u64 = 4;
@@ -20,7 +18,7 @@ const STEPS_PER_SPLIT: u64 = 12;
 const ROWS_PER_TASK: usize = 1024;
 
 /// Tries each row that has a sequence against the definition.
-fn judge_sequences<'a, K: Kind>(
+fn check_sequences<'a, K: Kind>(
     rows: Rows<'a, K>,
     field: Field<K, Vec<u64>>,
     verifier: &mut Verifier,
@@ -48,7 +46,7 @@ fn judge_sequences<'a, K: Kind>(
 
 impl Subject for PureCheck {
     fn verify(rows: Rows<Self>, verifier: &mut Verifier) -> Result<()> {
-        judge_sequences(rows, Self::sequence, verifier, |row, sequence| {
+        check_sequences(rows, Self::sequence, verifier, |row, sequence| {
             let position = usize::try_from(row.required(Self::position)?).unwrap_or(0);
             let Some(&value) = position.checked_sub(1).and_then(|index| sequence.get(index)) else {
                 return Ok(RowCheck::of(row).test(Err("there is no such position".to_owned())));
@@ -94,7 +92,7 @@ impl Subject for PureFamily {
 
 impl Subject for PureList {
     fn verify(rows: Rows<Self>, verifier: &mut Verifier) -> Result<()> {
-        judge_sequences(rows, Self::sequence, verifier, |row, sequence| {
+        check_sequences(rows, Self::sequence, verifier, |row, sequence| {
             let failure = |j| Err(format!("position {j} is not the mex of its options"));
             Ok(RowCheck::of(row)
                 .test(first_failure(sequence).map_or(Ok(()), failure))
@@ -120,7 +118,7 @@ impl Subject for PureList {
 }
 
 /// A task for each piece of the search of one length, unless that is too long to search.
-fn search_errands(length: u64, limit: Option<u64>) -> Option<Vec<Task<'static>>> {
+fn search_tasks(length: u64, limit: Option<u64>) -> Option<Vec<Task<'static>>> {
     let values = limit.map_or_else(String::new, |limit| format!(", values to {limit}"));
     let task = |(number, piece)| Task {
         label: format!("length {length}{values}, piece {number}"),
@@ -156,7 +154,7 @@ fn find_missing(mut listed: HashSet<Vec<u64>>, verifier: &mut Verifier) -> Resul
     let mut ending = String::new();
     let (mut searched, mut unsearched) = (Vec::new(), Vec::new());
     for length in listed.iter().map(|period| period.len() as u64).unique().sorted_unstable() {
-        let tasks = search_errands(length, Some(limit));
+        let tasks = search_tasks(length, Some(limit));
         let can_search = tasks.is_some();
         let tasks = tasks.into_iter().flatten().filter(|_| verifier.takes(0)).collect_vec();
         let outcomes = verifier.run_all(&tasks)?;
@@ -203,21 +201,17 @@ impl Subject for PureCount {
     }
 
     fn verify(rows: Rows<Self>, verifier: &mut Verifier) -> Result<()> {
-        let mut questions = Vec::new();
+        let mut problems = Vec::new();
         for row in rows.require(Self::length)?.iter() {
-            questions.push((
-                row.required(Self::length)?,
-                row.get(Self::value_limit).flatten(),
-                row,
-            ));
+            problems.push((row.required(Self::length)?, row.get(Self::value_limit).flatten(), row));
         }
-        questions.sort_unstable_by_key(|&(length, limit, _)| (length, limit.unwrap_or(u64::MAX)));
+        problems.sort_unstable_by_key(|&(length, limit, _)| (length, limit.unwrap_or(u64::MAX)));
         let mut unsearched = 0;
-        for (length, limit, row) in questions {
+        for (length, limit, row) in problems {
             if !verifier.takes(1) {
                 continue;
             }
-            let outcomes = search_errands(length, limit).map(|tasks| verifier.run_all(&tasks));
+            let outcomes = search_tasks(length, limit).map(|tasks| verifier.run_all(&tasks));
             let outcomes =
                 outcomes.transpose()?.and_then(|all| all.into_iter().collect::<Option<Vec<_>>>());
             unsearched += usize::from(outcomes.is_none());

@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::{Histogram, Stats};
 use crate::Result;
-use crate::check::claim::Claim;
+use crate::check::claim::PeriodClaim;
 use crate::check::game::Game;
 use crate::table::{Field, Kind, Row, Rows};
 use crate::verify::{
-    CheckedGame, RowCheck, Task, ValueCounts, Verifier, account_for_values, game_of,
+    CheckedGame, RowCheck, Task, ValueCounts, Verifier, game_of, note_method_for_values,
 };
 
 /// Has each game examined as far as its rows need, or to a period. A row that is not reached stays unchecked.
@@ -33,18 +33,19 @@ fn judge<'a, K: Kind>(
             weight: max_heap as f64,
             rows: rows.len(),
             work: Box::new(move |task| {
-                let checked = CheckedGame::gather(&game, Claim::Open { max_heap }, &ranges, task)?;
+                let checked =
+                    CheckedGame::gather(&game, PeriodClaim::Open { max_heap }, &ranges, task)?;
                 for &row in &rows {
                     checked
-                        .seen(range(row)?)
-                        .inspect(|seen| task.record(try_row(&game, seen, row)));
+                        .counts(range(row)?)
+                        .inspect(|counts| task.record(try_row(&game, counts, row)));
                 }
                 Ok(())
             }),
         });
     }
     verifier.run_games(tasks)?;
-    account_for_values(verifier);
+    note_method_for_values(verifier);
     Ok(())
 }
 
@@ -54,9 +55,9 @@ pub(super) fn histogram(rows: Rows<Histogram>, verifier: &mut Verifier) -> Resul
         Histogram::code,
         [Histogram::min_heap, Histogram::max_heap],
         verifier,
-        |_, seen, row| {
+        |_, counts, row| {
             let wanted = row.get(Histogram::value);
-            let (count, first, last) = seen.gather(|value, _| Some(value) == wanted);
+            let (count, first, last) = counts.gather(|value, _| Some(value) == wanted);
             let check = RowCheck::of(row).expect(Histogram::count, count);
             check.expect(Histogram::first_heap, first).expect(Histogram::last_heap, last)
         },
@@ -69,19 +70,19 @@ pub(super) fn stats(rows: Rows<Stats>, verifier: &mut Verifier) -> Result<()> {
     Ok(())
 }
 
-fn try_stats<'a>(game: &Game, seen: &ValueCounts, row: Row<'a, Stats>) -> RowCheck<'a, Stats> {
-    let Some(largest) = seen.largest_value() else {
+fn try_stats<'a>(game: &Game, counts: &ValueCounts, row: Row<'a, Stats>) -> RowCheck<'a, Stats> {
+    let Some(largest) = counts.largest_value() else {
         return RowCheck::of(row).test(Err("min_heap is above max_heap".to_owned()));
     };
-    let (zeros, _, last_zero) = seen.gather(|value, _| value == 0);
+    let (zeros, _, last_zero) = counts.gather(|value, _| value == 0);
     let check = RowCheck::of(row)
         .expect(Stats::max_value, largest)
-        .expect(Stats::max_value_heap, seen.gather(|value, _| value == largest).1.unwrap_or(0))
+        .expect(Stats::max_value_heap, counts.gather(|value, _| value == largest).1.unwrap_or(0))
         .expect(Stats::zeros, zeros)
         .expect(Stats::last_zero, last_zero);
     match row
         .get(Stats::mask)
-        .map(|mask| seen.rare(game, mask.0, row.get(Stats::parity) == Some(true)))
+        .map(|mask| counts.rare(game, mask.0, row.get(Stats::parity) == Some(true)))
     {
         Some(Ok((count, _, last))) => {
             check.expect(Stats::rare_heaps, count).expect(Stats::last_rare_heap, last)

@@ -4,7 +4,7 @@ use super::Values;
 use crate::Result;
 use crate::check::heap::Pattern;
 use crate::table::{Row, Rows};
-use crate::verify::{Known, RowCheck, Verifier, judge_games};
+use crate::verify::{Known, RowCheck, Verifier, check_games};
 
 /// A role needs the proof, which comes within some times a whole solution, and a code or a window.
 const LONGEST_CODE: u64 = 300;
@@ -20,7 +20,7 @@ pub(super) fn verify(rows: Rows<Values>, verifier: &mut Verifier) -> Result<()> 
         Ok(heap.saturating_mul(if game.is_octal() { 3 } else { 16 }).saturating_add(reach))
     };
     let has_regular = Values::tells_regular_heaps(rows);
-    judge_games(rows, verifier, need, move |known, row| try_value(known, row, has_regular))
+    check_games(rows, verifier, need, move |known, row| try_value(known, row, has_regular))
 }
 
 fn try_value<'a>(

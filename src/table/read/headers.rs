@@ -71,13 +71,13 @@ pub(super) fn misspelling<'a>(
     let suited = schemas
         .iter()
         .filter(|it| fit(it, headers).named == best || likeness(it, headers).named > best);
-    let spelt = headers.iter().map(|header| letters(header)).collect_vec();
+    let names = headers.iter().map(|header| letters(header)).collect_vec();
     let lacking = suited.flat_map(|schema| schema.own_columns());
-    let lacking = lacking.filter(|column| places(column, &spelt).0.is_empty()).collect_vec();
+    let lacking = lacking.filter(|column| places(column, &names).0.is_empty()).collect_vec();
     let columns = schemas.iter().flat_map(|schema| schema.columns);
-    let known = columns.flat_map(|column| places(column, &spelt).0).collect_vec();
+    let known = columns.flat_map(|column| places(column, &names).0).collect_vec();
     (0..headers.len()).filter(|place| !known.contains(place)).find_map(|place| {
-        let near = |column: &&Column| Some((mistakes(&spelt[place], column.name)?, column.name));
+        let near = |column: &&Column| Some((mistakes(&names[place], column.name)?, column.name));
         Some((headers[place].as_str(), lacking.iter().filter_map(near).min()?.1))
     })
 }

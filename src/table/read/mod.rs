@@ -124,7 +124,8 @@ impl Table {
                     return Err(format!(
                         "column `{name}` has `{cell}`, and not the `{supplied}` that was given"
                     ));
-                } else if column.is_key && column.sort != ColumnType::Text && cell == UNKNOWN {
+                } else if column.is_key && column.column_type != ColumnType::Text && cell == UNKNOWN
+                {
                     self.text.truncate(start);
                 }
                 has_key |= column.is_key && raw.is_some() && self.text.len() > start;

@@ -41,7 +41,7 @@ pub(crate) fn write_marked(
     style: &Style,
 ) -> Result<()> {
     use super::style::Heading;
-    let heading = |text| Heading { text, sort: ColumnType::Number, has_marks: true };
+    let heading = |text| Heading { text, column_type: ColumnType::Number, has_marks: true };
     let mut sink = Sink::new(headings.map(heading).collect(), output, style)?;
     rows.try_for_each(|row| sink.write(row.iter().map(String::as_str)))?;
     sink.finish()?.commit()
@@ -83,7 +83,7 @@ impl Body {
             return Ok(Self::Whole(first, Sink::new(headings, output, style)?));
         }
         // A term alone goes with the first key that is a number.
-        let index = columns.iter().position(|it| it.is_key && it.sort == ColumnType::Number);
+        let index = columns.iter().position(|it| it.is_key && it.column_type == ColumnType::Number);
         if let Some(index) = index.filter(|_| is_bfile && chosen.len() == 1) {
             chosen.insert(0, (index, view.heading(&columns[index])));
         }

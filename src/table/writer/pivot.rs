@@ -92,13 +92,13 @@ impl Pivot {
             shown = (0..labels.len()).collect();
         }
         let mut columns = Vec::from_iter(self.headings);
-        columns.sort_unstable_by(|a, b| order(across.sort, &a.0, &b.0));
+        columns.sort_unstable_by(|a, b| order(across.column_type, &a.0, &b.0));
 
         let mut headings = shown.iter().map(|&label| labels[label].1.clone()).collect_vec();
         if let Some(corner) = headings.last_mut().filter(|_| self.style.format != Format::Jsonl) {
             corner.text = format!("{} \\ {}", corner.text, across.text);
         }
-        headings.extend(columns.iter().map(|(text, _)| Heading::new(text, content.sort)));
+        headings.extend(columns.iter().map(|(text, _)| Heading::new(text, content.column_type)));
         let mut sink = Sink::new(headings, self.output, &self.style)?;
         let mut rows = Vec::from_iter(rows);
         rows.sort_unstable_by_key(|&(_, row)| row);

@@ -38,13 +38,16 @@ impl Sink {
                 ),
                 header: Some(headings),
             },
-            Format::Bfile if headings.iter().map(|it| it.sort).eq([ColumnType::Number; 2]) => {
+            Format::Bfile
+                if headings.iter().map(|it| it.column_type).eq([ColumnType::Number; 2]) =>
+            {
                 Self::Bfile(None, String::new(), output)
             }
             Format::Bfile => return Err(no_bfile()),
-            Format::Jsonl => {
-                Self::Jsonl(headings.iter().map(|it| (quoted(&it.text), it.sort)).collect(), output)
-            }
+            Format::Jsonl => Self::Jsonl(
+                headings.iter().map(|it| (quoted(&it.text), it.column_type)).collect(),
+                output,
+            ),
             format => Self::Aligned(Aligner::new(format, style.view.must_fit, &headings), output),
         })
     }
@@ -138,9 +141,9 @@ fn json_number(digits: &str) -> Cow<'_, str> {
 
 fn json_object(keys: &[(String, ColumnType)], cells: &mut dyn Iterator<Item = &str>) -> String {
     let mut line = String::new();
-    for ((key, sort), cell) in keys.iter().zip(cells) {
+    for ((key, column_type), cell) in keys.iter().zip(cells) {
         line.extend([if line.is_empty() { "{" } else { "," }, key, ":"]);
-        match (sort, cell) {
+        match (column_type, cell) {
             (ColumnType::List, "") => line += "[]",
             (_, "") => line += "null",
             (ColumnType::Term | ColumnType::Text, _) | (_, UNKNOWN) => line += &quoted(cell),

@@ -19,7 +19,7 @@ pub(crate) struct Writer<K> {
     kind: PhantomData<fn(K)>,
 }
 
-/// A row that is already spelt. Where millions of rows differ in a few cells, only those are set.
+/// A row whose cells are already text. Where millions of rows differ in a few cells, only those are set.
 pub(crate) struct Line<K> {
     cells: Vec<String>,
     kind: PhantomData<fn(K)>,
@@ -32,7 +32,7 @@ impl<K: Kind> Line<K> {
 
     pub(crate) fn set<T: Cell>(&mut self, field: Field<K, T>, cell: &T) {
         self.cells[field.index].clear();
-        cell.spell(&mut self.cells[field.index]);
+        cell.write_to(&mut self.cells[field.index]);
     }
 
     /// Sets a cell that holds this number or the one before. Mostly one digit changes.
@@ -46,7 +46,7 @@ impl<K: Kind> Line<K> {
         }
     }
 
-    /// For a caller who knows how to change one spelling into the next.
+    /// For a caller who knows how to change the cell's text into the next row's.
     pub(crate) fn edit<T>(&mut self, field: Field<K, T>) -> &mut String {
         &mut self.cells[field.index]
     }
@@ -64,7 +64,7 @@ impl<K: Kind> Writer<K> {
         Ok(Self {
             form: K::SCHEMA,
             body,
-            mark: Some(true.spelt()),
+            mark: Some(true.to_text()),
             manifest: None,
             kind: PhantomData,
         })
@@ -133,7 +133,7 @@ impl<K: Kind> Writer<K> {
         }
     }
 
-    /// Shows the rows so far to whoever is watching. A LaTeX table or a grid waits, since its form depends
+    /// Writes out the rows so far. A LaTeX table or a grid waits, since its form depends
     /// on them all.
     pub(crate) fn flush(&mut self) -> Result<()> {
         let (Body::Whole(_, sink) | Body::Chosen(_, sink)) = &mut self.body else { return Ok(()) };

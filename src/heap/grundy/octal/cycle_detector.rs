@@ -33,7 +33,7 @@ struct SavedWindow {
     /// See [`hashes`]. If the window is kept, they follow from it.
     #[serde(default)]
     hashes: [u64; STRIDE + 1],
-    /// Of all the heaps before `end`.
+    /// The summary of all the heaps before `end`.
     summary: Summary,
 }
 
@@ -45,7 +45,7 @@ pub(super) struct History {
     spacing: u64,
     /// The length of a window.
     width: usize,
-    /// Of all the heaps so far.
+    /// The summary of all the heaps so far.
     summary: Summary,
     /// The ends of the first two windows that were equal, or whose hashes were.
     recurrence: Option<(u64, u64)>,
@@ -57,7 +57,7 @@ pub(super) struct CycleDetector {
     width: usize,
     keeps_windows: bool,
     end: u64,
-    /// Of the last whole strides before `end`: as many as fit a window at any offset.
+    /// The hash of the last whole strides before `end`: as many as fit a window at any offset.
     hash: u64,
     /// Each saved window, with the number of its last values that a hash leaves out.
     by_hash: HashMap<u64, Vec<(usize, usize)>>,
@@ -78,7 +78,7 @@ fn span(width: usize) -> usize {
     (width + 1 - STRIDE) / STRIDE
 }
 
-/// Of the strides that end `offset` values before the window does.
+/// The hash of the strides that end `offset` values before the window does.
 fn hash(window: &[u16], offset: usize) -> u64 {
     let end = window.len() - offset;
     let hashed = &window[end - STRIDE * span(window.len())..end];
@@ -94,7 +94,7 @@ fn hashes(window: &[u16]) -> [u64; STRIDE + 1] {
 }
 
 /// Two windows had the same hashes and other values. True recurrences may have gone unseen since.
-pub(super) struct FalseAlarm;
+pub(super) struct HashCollision;
 
 fn filter_bit(hash: u64) -> (usize, u64) {
     let bit = hash >> (64 - FILTER_BITS);
@@ -209,7 +209,7 @@ impl CycleDetector {
         self.hash = hash;
     }
 
-    /// The first new window that ends within a stride from `place` and equals a saved window's.
+    /// The first new window that ends within a stride from `place` and equals a saved window.
     #[cold]
     fn recurrence(&self, hash: u64, values: &[u16], place: usize) -> Option<(u64, u64)> {
         let recurrence = |&(saved, offset): &(usize, usize)| {
@@ -271,28 +271,28 @@ impl CycleDetector {
         Either::Right(values.take((self.end - start) as usize).skip((heap - start) as usize))
     }
 
-    /// Of the heaps below `end`, which have all been observed.
+    /// The summary of the heaps below `end`, which have all been observed.
     pub(super) fn summary(&self, engine: &Engine, end: u64) -> Summary {
         if end == self.end {
             return self.history.summary;
         }
         let (start, mut summary) =
-            self.before(end).next().map_or_else(Default::default, |m| (m.end, m.summary));
+            self.before(end).next().map_or_else(Default::default, |it| (it.end, it.summary));
         summary.extend_from(self.values(engine, start).take((end - start) as usize));
         summary
     }
 
     /// The period that the values will keep unless a rare heap comes, once a window has recurred.
-    pub(super) fn cycle(&self, engine: &Engine) -> Result<Option<Pattern>, FalseAlarm> {
+    pub(super) fn cycle(&self, engine: &Engine) -> Result<Option<Pattern>, HashCollision> {
         let Some((earlier, later)) = self.history.recurrence else { return Ok(None) };
         let period = later - earlier;
         let preperiod = self.preperiod(engine, earlier, period);
         let is_equal = preperiod + self.width as u64 <= earlier;
-        is_equal.then_some(Some(Pattern::ordinary(period, preperiod))).ok_or(FalseAlarm)
+        is_equal.then_some(Some(Pattern::ordinary(period, preperiod))).ok_or(HashCollision)
     }
 
-    /// The heap after the last one below `end` that differs from the heap a period later. It looks
-    /// one saved window back at a time: that heap is near, or an earlier window would have recurred first.
+    /// The heap after the last one below `end` that differs from the heap a period later. It goes
+    /// back one saved window at a time. That heap is near, or an earlier window would have recurred first.
     fn preperiod(&self, engine: &Engine, mut end: u64, period: u64) -> u64 {
         while end > 0 {
             let start = self.window_before(end - 1).map_or(0, |(_, start)| start);

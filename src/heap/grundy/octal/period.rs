@@ -4,7 +4,7 @@ use crate::rules::{Game, Pattern};
 
 /// What the values so far say about periods.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Prospect {
+pub(super) enum PeriodTest {
     Proved(Pattern),
     /// No period can be proved with fewer values than this.
     NotBefore(u64),
@@ -14,7 +14,7 @@ pub(super) enum Prospect {
 const PROBE: usize = 16;
 
 /// Tries every period against the end of `values`, in about linear time.
-pub(super) fn prospect(game: &Game, values: &[u16]) -> Prospect {
+pub(super) fn test_periods(game: &Game, values: &[u16]) -> PeriodTest {
     let known = values.len();
     // Only periods that could be proved within a quarter more values are looked for. A proof needs
     // at least 2v + 2p values, so such a period is at most 5/8 of the known values long, and the
@@ -46,13 +46,13 @@ pub(super) fn prospect(game: &Game, values: &[u16]) -> Prospect {
         let period = Pattern::ordinary(p as u64, (known - p - agreeing) as u64);
         let needed = game.proof_heap(period) as usize + 1;
         if needed <= known {
-            return Prospect::Proved(period);
+            return PeriodTest::Proved(period);
         }
         soonest = soonest.min(needed);
         // By Fine and Wilf, no longer period up to `agreeing` holds any further back.
         p = p.max(agreeing) + 1;
     }
-    Prospect::NotBefore(soonest as u64)
+    PeriodTest::NotBefore(soonest as u64)
 }
 
 #[cfg(test)]
@@ -84,13 +84,13 @@ mod tests {
             // A cycle made of a repeated motif holds many false periods.
             let cycle = [motif.repeat(repeats), vec![odd_one]].concat();
             let values = [start, cycle.repeat(250 / cycle.len())].concat();
-            let mut promised = 0;
+            let mut bound = 0;
             for known in 1..=values.len() {
-                match (prospect(&game, &values[..known]), by_trying_all(&game, &values[..known])) {
-                    (Prospect::NotBefore(soonest), None) => promised = promised.max(soonest),
+                match (test_periods(&game, &values[..known]), by_trying_all(&game, &values[..known])) {
+                    (PeriodTest::NotBefore(soonest), None) => bound = bound.max(soonest),
                     (found, expected) => {
-                        prop_assert_eq!(Some(found), expected.map(Prospect::Proved));
-                        prop_assert!(known as u64 >= promised);
+                        prop_assert_eq!(Some(found), expected.map(PeriodTest::Proved));
+                        prop_assert!(known as u64 >= bound);
                         break;
                     }
                 }

@@ -13,11 +13,11 @@
 use itertools::{Either, Itertools};
 use serde::{Deserialize, Serialize};
 
-use super::cycle_detector::{CycleDetector, FalseAlarm, History};
+use super::cycle_detector::{CycleDetector, HashCollision, History};
 use super::engine::{Engine, LEAST_DEPTH, Stall, Window};
 use super::moves::{MAX_VALUE, Moves};
 use super::packed::Packed;
-use super::period::{Prospect, prospect};
+use super::period::{PeriodTest, test_periods};
 use super::space::Space;
 use super::tuning::Tuning;
 use crate::base::cycle::fold;
@@ -334,15 +334,15 @@ impl Sequence {
     fn look_for_period(&mut self) {
         self.state = match std::mem::replace(&mut self.state, State::START) {
             State::Remembering { next_test } if self.engine.end() >= next_test => {
-                match prospect(&self.game, self.engine.recent()) {
-                    Prospect::Proved(period) => State::Proved(period),
-                    Prospect::NotBefore(next_test) => State::Remembering { next_test },
+                match test_periods(&self.game, self.engine.recent()) {
+                    PeriodTest::Proved(period) => State::Proved(period),
+                    PeriodTest::NotBefore(next_test) => State::Remembering { next_test },
                 }
             }
             State::Watching(detector) => match detector.cycle(&self.engine) {
                 Ok(Some(period)) => State::Confirming(detector, period),
                 Ok(None) => State::Watching(detector),
-                Err(FalseAlarm) => {
+                Err(HashCollision) => {
                     self.tuning.widest_window = usize::MAX;
                     return self.start_again();
                 }

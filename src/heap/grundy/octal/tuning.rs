@@ -16,7 +16,7 @@ pub(crate) struct Tuning {
     /// Whether the splits with a rare part are sieved too. Without it, they are if they are few.
     pub(crate) marks_rare: Option<bool>,
     /// Guessing starts when the latest few thousand heaps hold at most this many rare ones.
-    pub(crate) calm_rare: usize,
+    pub(crate) most_recent_rare: usize,
     /// Learning the witnesses pays only in a run of this many heaps for each value.
     pub(crate) warm_up: u64,
     /// All values are kept until there are this many. After that only the first and the latest
@@ -24,7 +24,7 @@ pub(crate) struct Tuning {
     pub(crate) kept: u64,
     /// From this many values on, the rare heaps need not have stopped for so long.
     pub(crate) crowded: u64,
-    /// Saved windows keep windows of up to this many values, and only the hashes of wider ones.
+    /// The cycle detector saves windows of up to this many values, and only the hashes of wider ones.
     pub(crate) widest_window: usize,
     /// Forgotten values are replayed for the splits with a part up to this. If those do not settle a
     /// heap, the game starts again.
@@ -48,7 +48,7 @@ impl Default for Tuning {
             depth: None,
             sifts: None,
             marks_rare: None,
-            calm_rare: 6,
+            most_recent_rare: 6,
             warm_up: 256,
             kept: 1 << 23,
             crowded: 1 << 27,

@@ -160,14 +160,14 @@ impl Closure {
     /// position is among the options too.
     fn next_pile(&mut self, best: &Columns, task: &mut TaskContext) -> Option<(Columns, Columns)> {
         let movers = best.movers;
-        let (mut row, mut better, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
+        let (mut row, mut better, mut cycle_starts) = (Vec::new(), Vec::new(), HashMap::new());
         let (mut passes, mut column) = (0, Vec::new());
         let preperiod = loop {
             // All that follows depends only on the place in `best` and on the column before.
             if passes > 0 && best.place(passes) == best.preperiod {
                 self.pay(movers + ENTRY_BYTES / size_of::<u32>(), task)?;
-                within_memory(memory::reserve_entry(&mut seen), task)?;
-                if let Some(earlier) = seen.insert(column.clone(), passes) {
+                within_memory(memory::reserve_entry(&mut cycle_starts), task)?;
+                if let Some(earlier) = cycle_starts.insert(column.clone(), passes) {
                     break earlier as usize;
                 }
             }

@@ -10,8 +10,7 @@ use crate::Result;
 use crate::nim::{MAX_PILES, Rules, memory};
 use crate::reports::nim::NimGrid;
 use crate::table::{Row, Word};
-use crate::verify::RowCheck;
-use crate::verify::TaskContext;
+use crate::verify::{RowCheck, TaskContext};
 
 /// The rows of all the positions with some number of piles, each with the most room that it has.
 type Reached = BTreeMap<usize, u64>;

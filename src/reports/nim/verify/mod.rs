@@ -13,14 +13,12 @@ use crate::nim::{self, Alliance, Game, Play, Rules, definition, memory};
 use crate::reports::nim::{NimGrid, NimPosition, NimSolve, NimSubtraction};
 use crate::reports::subject::Subject;
 use crate::table::{Field, Kind, Row, Rows, Word};
-use crate::verify::RowCheck;
-use crate::verify::Verifier;
-use crate::verify::{Task, TaskContext};
+use crate::verify::{RowCheck, Task, TaskContext, Verifier};
 use crate::{Error, Result};
 use position::{try_each, try_position};
 
-/// The bytes for a value of a subtraction game as it is spelt and compared, at most.
-const SPELT_BYTES: usize = 40;
+/// The bytes for a value of a subtraction game as it is written out and compared, at most.
+const TEXT_BYTES: usize = 40;
 
 impl Subject for NimPosition {
     fn verify(rows: Rows<Self>, verifier: &mut Verifier) -> Result<()> {
@@ -35,7 +33,7 @@ impl Subject for NimPosition {
                 ..names
             })
         };
-        judge(rows, names, "", verifier, |rules, rows, task| {
+        check_by_rules(rows, names, "", verifier, |rules, rows, task| {
             let mut tree = definition::GameTree::new(rules);
             try_each(rows, task, |row, budget| {
                 let (piles, passes) = (row.required(Self::position)?, row.required(Self::passes)?);
@@ -57,7 +55,7 @@ impl Subject for NimGrid {
         refuse_play(rows, Self::alliance)?;
         verifier.checked("each cell, for piles of all sizes, by a closure from the definition");
         let names = |row| Names::of(row, Self::players, Self::alliance)?.of_table(row, Self::game);
-        judge(rows, names, BY_CLOSURE, verifier, grid::check)
+        check_by_rules(rows, names, BY_CLOSURE, verifier, grid::check)
     }
 }
 
@@ -71,7 +69,7 @@ impl Subject for NimSolve {
         refuse_play(rows, Self::alliance)?;
         verifier.checked("each state, for all piles and passes, by a closure from the definition");
         let names = |row| Names::of(row, Self::players, Self::alliance)?.of_table(row, Self::game);
-        judge(rows, names, BY_CLOSURE, verifier, states::check)
+        check_by_rules(rows, names, BY_CLOSURE, verifier, states::check)
     }
 }
 
@@ -81,7 +79,7 @@ impl Subject for NimSubtraction {
         refuse_play(rows, Self::alliance)?;
         verifier.checked("each sequence, by computing heaps from the definition until they recur");
         let names = |row| Names::of(row, Self::players, Self::alliance);
-        judge(rows, names, "", verifier, |rules, rows, task| {
+        check_by_rules(rows, names, "", verifier, |rules, rows, task| {
             try_each(rows, task, |row, budget| {
                 let mover = first_player(rules, row, Self::first_player)?;
                 let set = row.required(Self::set)?;
@@ -91,7 +89,7 @@ impl Subject for NimSubtraction {
                 let passes = row.get(Self::passes).unwrap_or(0);
                 let truth = definition::subtraction(&set, &rules.alliance, passes, mover, budget);
                 Ok(truth.and_then(|(values, period)| {
-                    memory::require(values.len(), SPELT_BYTES)?;
+                    memory::require(values.len(), TEXT_BYTES)?;
                     Ok(RowCheck::of(row)
                         .expect(Self::period, period)
                         .expect(Self::preperiod, values.len() as u64 - period)
@@ -102,8 +100,8 @@ impl Subject for NimSubtraction {
     }
 }
 
-/// It ends the label of a unit. Under the bare label, a checkpoint may hold verdicts of the game tree
-/// that settle less.
+/// The end of a unit's label. Stored checkpoints use the label without it for verdicts that came from
+/// the game tree and settle less, and those must not be reused.
 const BY_CLOSURE: &str = ", by closure";
 
 /// What a row says of its rules.
@@ -173,8 +171,8 @@ fn within_memory<T>(
     result.ok()
 }
 
-/// Has `check` judge the rows of each set of rules, in a task whose label ends in `method`.
-fn judge<'t, K: Kind>(
+/// Runs `check` on the rows of each set of rules, in a task whose label ends in `method`.
+fn check_by_rules<'t, K: Kind>(
     rows: Rows<'t, K>,
     names: impl Fn(Row<'t, K>) -> Result<Names>,
     method: &str,

@@ -1,4 +1,4 @@
-//! Puts one row about Nim to the game tree.
+//! Checks one row about Nim by searching the game tree.
 
 use super::within_memory;
 use crate::Result;
@@ -6,9 +6,7 @@ use crate::nim::definition::GameTree;
 use crate::nim::{Error, Move, Position, Rules};
 use crate::reports::nim::NimPosition;
 use crate::table::{Kind, Row, spaced};
-use crate::verify::NO_BUDGET;
-use crate::verify::TaskContext;
-use crate::verify::{RowCheck, TestResult};
+use crate::verify::{NO_BUDGET, RowCheck, TaskContext, TestResult};
 
 /// Shows `try_row` each row, with the steps that are left. It takes those that it spends, and fails if
 /// it reaches a limit.

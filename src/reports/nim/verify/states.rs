@@ -13,8 +13,7 @@ use crate::Result;
 use crate::nim::Rules;
 use crate::reports::nim::NimSolve;
 use crate::table::Row;
-use crate::verify::RowCheck;
-use crate::verify::TaskContext;
+use crate::verify::{RowCheck, TaskContext};
 
 /// For each state, the row and the room of its example, if those are known.
 type Examples = HashMap<u64, Option<(usize, u64)>>;

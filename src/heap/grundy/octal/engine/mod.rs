@@ -15,14 +15,14 @@ use super::moves::{MAX_VALUE, Moves};
 use super::space::Space;
 use super::tuning::Tuning;
 use crate::heap::grundy::limit::Limit;
-use dense::{Dense, Past};
+use dense::{Dense, OptionSources};
 use guess::Guesser;
 use rare::Rare;
 use store::Store;
-use witness::{BLOCK, CHUNK, Claim, Verifier};
+use witness::{BLOCK, CHUNK, GuessChecker, Guesses};
 
 /// How many of the latest heaps decide whether the rare ones have become scarce enough to guess.
-const CALM_HEAPS: u64 = 8192;
+const RECENT_HEAPS: u64 = 8192;
 /// About how many cycles a step may take, so that its caller can stop or save in time.
 const STEP_CYCLES: usize = 50_000_000;
 /// About how many cycles a lag adds to the guess of one heap.
@@ -59,7 +59,7 @@ pub(super) struct Engine {
     max_value: u16,
     dense: Dense,
     guesser: Guesser,
-    verifier: Verifier,
+    checker: GuessChecker,
     /// Guesses for the heaps after the store's last.
     pending: Vec<u16>,
     /// How many of the first and of the latest values are kept, once the rest are forgotten.
@@ -79,7 +79,7 @@ impl Engine {
             store: Store { recent: values, ..Store::default() },
             dense: Dense::default(),
             guesser: Guesser::default(),
-            verifier: Verifier::default(),
+            checker: GuessChecker::default(),
             pending: Vec::new(),
             depth: None,
             recalled: 0,
@@ -168,20 +168,21 @@ impl Engine {
         2 * values + self.guesser.bytes() + 8 * self.rare.heaps.len()
     }
 
-    /// The space now used, and its rare heaps from heap 1 on, with their values. No space leaves many fewer.
+    /// The space now used, and its rare heaps from heap 1 on, with their values.
+    /// No other space has many fewer.
     pub(super) fn rare_heaps(&self) -> (Space, &[(u32, u16)]) {
         (self.rare.space, &self.rare.heaps)
     }
 
-    /// The memory of what `shed` keeps besides the values.
+    /// The memory of what `drop_caches` keeps besides the values.
     pub(super) fn witness_bytes(&self) -> usize {
-        self.verifier.witness_bytes()
+        self.checker.witness_bytes()
     }
 
     /// Gives back the memory that can soon be made again from the values.
     pub(super) fn drop_caches(&mut self) {
         (self.dense, self.guesser, self.pending) = Default::default();
-        self.verifier.drop_caches();
+        self.checker.drop_caches();
         if self.depth.is_none() {
             self.store.mirror = Vec::new();
         }
@@ -196,9 +197,9 @@ impl Engine {
     /// Whether the rare heaps have stopped for now, so that each heap costs about the same.
     pub(super) fn is_sparse(&self) -> bool {
         let end = self.end();
-        end >= witness::FIRST_HEAP.max(CALM_HEAPS)
+        end >= witness::FIRST_HEAP.max(RECENT_HEAPS)
             && end >= self.reach() as u64
-            && self.rare.from(end - CALM_HEAPS).len() <= self.tuning.calm_rare
+            && self.rare.from(end - RECENT_HEAPS).len() <= self.tuning.most_recent_rare
     }
 
     fn can_guess(&self) -> bool {
@@ -301,10 +302,10 @@ impl Engine {
     ) -> bool {
         let (tuning, start) = (self.tuning, self.end());
         let backend = tuning.backend;
-        let calm = (start - self.rare.last()) as usize / GUESS_AHEAD;
+        let ahead = (start - self.rare.last()) as usize / GUESS_AHEAD;
         let lags = self.rare.heaps.len() * self.moves.split.len();
         let affordable = STEP_CYCLES / (LAG_CYCLES * lags).max(1);
-        let size = (calm.min(affordable) / BLOCK * BLOCK).clamp(BLOCK, CHUNK);
+        let size = (ahead.min(affordable) / BLOCK * BLOCK).clamp(BLOCK, CHUNK);
         self.guesser.trim(start, self.reach());
         if self.pending.is_empty() {
             self.guesser.catch_up(
@@ -327,7 +328,7 @@ impl Engine {
                 .copied()
                 .fold(self.max_value, u16::max)
         };
-        let claim = Claim {
+        let guessed = Guesses {
             backend,
             moves: &self.moves,
             space: self.rare.space,
@@ -336,7 +337,7 @@ impl Engine {
         };
 
         let mut verify = || {
-            let exact = self.verifier.exact_until(claim, start..end, threads);
+            let exact = self.checker.exact_until(guessed, start..end, threads);
             #[cfg(test)]
             let exact = if tuning.trusts_guesses { end } else { exact };
             visit(&store.recent[..store.index(exact)], (exact - start) as usize);
@@ -349,7 +350,7 @@ impl Engine {
         } else {
             verify()
         };
-        self.max_value = if exact == end { claim.max_value } else { largest(exact) };
+        self.max_value = if exact == end { guessed.max_value } else { largest(exact) };
         if exact < end {
             self.store.recent.truncate(self.store.index(exact));
             self.retract();
@@ -357,19 +358,19 @@ impl Engine {
         exact > start
     }
 
-    fn past(&self) -> Past<'_> {
+    fn sources(&self) -> OptionSources<'_> {
         let Self { tuning, moves, store, rare, max_value, .. } = self;
         let deepest = self.depth.map_or(usize::MAX, |depth| depth - 1 - moves.longest);
-        Past { tuning, moves, store, rare, max_value: *max_value, deepest }
+        OptionSources { tuning, moves, store, rare, max_value: *max_value, deepest }
     }
 
     fn dense_step(&mut self, limit: u64, threads: usize, may_guess: bool) -> Result<(), Stall> {
         let mut dense = std::mem::take(&mut self.dense);
-        let cost = dense.cost(self.past());
+        let cost = dense.cost(self.sources());
         // Right after a lone rare heap, only the heaps that a move links to it need this regime.
-        let is_calm =
-            self.rare.from(self.end().saturating_sub(CALM_HEAPS)).len() < self.tuning.calm_rare;
-        let count = if may_guess && is_calm && self.end() > CALM_HEAPS {
+        let has_few_rare = self.rare.from(self.end().saturating_sub(RECENT_HEAPS)).len()
+            < self.tuning.most_recent_rare;
+        let count = if may_guess && has_few_rare && self.end() > RECENT_HEAPS {
             self.moves.longest + 1
         } else {
             (STEP_CYCLES / cost).clamp(1, SHORT_STEP.max(self.end() as usize / STEP_GROWTH))
@@ -379,8 +380,8 @@ impl Engine {
         let mut result = Ok(());
         while self.end() < limit && result.is_ok() {
             self.store.reflect(limit);
-            let count = dense.begin_batch(self.past(), (limit - self.end()) as usize, threads);
-            result = (0..count).try_for_each(|_| self.push(dense.next_value(self.past())));
+            let count = dense.begin_batch(self.sources(), (limit - self.end()) as usize, threads);
+            result = (0..count).try_for_each(|_| self.push(dense.next_value(self.sources())));
         }
         // The totals of a batch that was broken off lack some splits.
         self.dense = if result.is_ok() { dense } else { Dense::default() };
@@ -410,6 +411,6 @@ pub(super) struct Window {
     /// One more than the heap of the last value.
     pub(super) end: u64,
     pub(super) recalled: u64,
-    /// Of all the values so far.
+    /// The largest of all the values so far.
     pub(super) max_value: u16,
 }

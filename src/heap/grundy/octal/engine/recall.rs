@@ -26,7 +26,7 @@ impl Engine {
     ) -> Option<Recalled> {
         let Self { tuning, moves, rare, .. } = self;
         let (heap, recent) = (self.end(), self.recent());
-        let bound = self.past().bound() as u16;
+        let bound = self.sources().bound() as u16;
         let guess = self.guess_one(recent, heap).map_or(bound, |guess| guess.min(bound));
         (guess <= MAX_VALUE).then_some(())?;
         let is_taken = |value| moves.take.iter().any(|taken| recent[recent.len() - taken] == value);

@@ -57,7 +57,7 @@ impl Engine {
         let back = |distance: usize| before[before.len() - distance];
         let splits = iproduct!(&moves.split, &rare.heaps)
             .map(|(taken, &(part, value))| value ^ back(taken + part as usize));
-        let mut is_option = vec![false; self.past().bound()];
+        let mut is_option = vec![false; self.sources().bound()];
         let options = splits.chain(moves.take.iter().map(|&taken| back(taken)));
         options.for_each(|option| is_option[usize::from(option)] = true);
         let missing = is_option.iter().positions(|&is_option| !is_option).map(|value| value as u16);

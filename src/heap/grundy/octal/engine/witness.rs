@@ -53,7 +53,7 @@ const MISS_WEIGHT: usize = 4;
 const CANDIDATES_PER_WITNESS: usize = 16;
 
 #[derive(Clone, Default)]
-pub(super) struct Verifier {
+pub(super) struct GuessChecker {
     /// For each value, the heaps that have it, and the heaps that have a larger one.
     equal: Vec<u64>,
     above: Vec<u64>,
@@ -78,7 +78,7 @@ struct Cover {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Claim<'a> {
+pub(super) struct Guesses<'a> {
     pub(super) backend: Backend,
     pub(super) moves: &'a Moves,
     pub(super) space: Space,
@@ -88,14 +88,19 @@ pub(super) struct Claim<'a> {
     pub(super) max_value: u16,
 }
 
-impl Verifier {
+impl GuessChecker {
     /// The first of `heaps` whose guess is wrong or cannot be confirmed from memory, or their end.
-    pub(super) fn exact_until(&mut self, claim: Claim, heaps: Range<u64>, threads: usize) -> u64 {
-        self.draw(claim, heaps.clone());
+    pub(super) fn exact_until(
+        &mut self,
+        guessed: Guesses,
+        heaps: Range<u64>,
+        threads: usize,
+    ) -> u64 {
+        self.draw(guessed, heaps.clone());
         let bitmap: &[u8] = bytemuck::cast_slice(&self.equal);
         let failure = AtomicU64::new(heaps.end);
         let verify = |(value, (cover, above)): (usize, (&mut Cover, &[u64]))| {
-            cover.verify(claim, value as u16, bitmap, above, heaps.start, &failure);
+            cover.verify(guessed, value as u16, bitmap, above, heaps.start, &failure);
         };
         if threads > 1 {
             self.covers.par_iter_mut().zip(self.above.par_chunks(ROW)).enumerate().for_each(verify);
@@ -116,26 +121,26 @@ impl Verifier {
         self.covers.len() * size_of::<Cover>() + witnesses * size_of::<(usize, u16, u32)>()
     }
 
-    fn draw(&mut self, claim: Claim, heaps: Range<u64>) {
-        for value in self.covers.len()..=claim.max_value.into() {
+    fn draw(&mut self, guessed: Guesses, heaps: Range<u64>) {
+        for value in self.covers.len()..=guessed.max_value.into() {
             let mut cover = Cover::default();
-            claim.moves.take.iter().for_each(|&taken| cover.add(taken, value as u16));
+            guessed.moves.take.iter().for_each(|&taken| cover.add(taken, value as u16));
             self.covers.push(cover);
         }
         self.equal.resize(self.covers.len() * ROW, 0);
         self.above.resize(self.covers.len() * ROW, 0);
 
-        let first = claim.store.index(heaps.start) - LOOKBACK;
-        let values = &claim.store.recent[first..claim.store.index(heaps.end)];
+        let first = guessed.store.index(heaps.start) - LOOKBACK;
+        let values = &guessed.store.recent[first..guessed.store.index(heaps.end)];
         let words = (LOOKBACK + (values.len() - LOOKBACK).next_multiple_of(BLOCK)) / 64;
         self.equal.chunks_mut(ROW).for_each(|row| row[..words].fill(0));
-        if claim.backend.has_shuffles() && self.covers.len() <= FEW_VALUES {
+        if guessed.backend.has_shuffles() && self.covers.len() <= FEW_VALUES {
             let mut bytes = [u8::MAX; PIECE];
             for (piece, values) in values.chunks(PIECE).enumerate() {
                 bytes.iter_mut().zip(values).for_each(|(byte, &value)| *byte = value as u8);
                 bytes[values.len()..].fill(u8::MAX);
                 for (value, row) in (0..).zip(self.equal.chunks_mut(ROW)) {
-                    claim.backend.collect(&bytes, value, &mut row[piece * PIECE / 64..words]);
+                    guessed.backend.collect(&bytes, value, &mut row[piece * PIECE / 64..words]);
                 }
             }
         } else {
@@ -164,7 +169,7 @@ impl Cover {
     /// Lowers `failure` to the first heap from `start` that lacks `value` as an option and needs it.
     fn verify(
         &mut self,
-        claim: Claim,
+        guessed: Guesses,
         value: u16,
         bitmap: &[u8],
         above: &[u64],
@@ -174,7 +179,7 @@ impl Cover {
         // The value may be rare at even heaps, at odd ones, or at both. Every word starts an even
         // number of heaps after `start`, so one pattern of bits serves them all.
         let lanes = |offset: u64| {
-            if claim.space.is_rare(value, start + offset) {
+            if guessed.space.is_rare(value, start + offset) {
                 0x5555_5555_5555_5555_u64 << offset
             } else {
                 0
@@ -184,7 +189,7 @@ impl Cover {
         if rare == 0 {
             return;
         }
-        self.drop_stale_sample(claim.store, start);
+        self.drop_stale_sample(guessed.store, start);
         for (block, above) in above[LOOKBACK / 64..].as_chunks::<COVER_WORDS>().0.iter().enumerate()
         {
             let first = start + (block * BLOCK) as u64;
@@ -201,7 +206,7 @@ impl Cover {
                 WITNESSES_PER_SCAN * needed > self.witnesses.len() || needed > MOST_SCANNED_WORDS;
             let (covered, applied) = match witnesses_pay {
                 true => (
-                    claim.backend.cover(&bitmap[block * BLOCK / 8..], &self.offsets),
+                    guessed.backend.cover(&bitmap[block * BLOCK / 8..], &self.offsets),
                     Some(self.witnesses.len()),
                 ),
                 false => ([0; COVER_WORDS], None),
@@ -214,7 +219,7 @@ impl Cover {
             for (word, mut left) in left.into_iter().enumerate() {
                 while left != 0 {
                     let heap = first + 64 * word as u64 + u64::from(left.trailing_zeros());
-                    if !self.confirm(claim, value, heap, applied) {
+                    if !self.confirm(guessed, value, heap, applied) {
                         failure.fetch_min(heap, Relaxed);
                         return;
                     }
@@ -225,8 +230,8 @@ impl Cover {
     }
 
     /// Whether `value` is an option of a heap that the first `applied` witnesses do not cover.
-    fn confirm(&mut self, claim: Claim, value: u16, heap: u64, applied: Option<usize>) -> bool {
-        let Claim { backend, moves, store, .. } = claim;
+    fn confirm(&mut self, guessed: Guesses, value: u16, heap: u64, applied: Option<usize>) -> bool {
+        let Guesses { backend, moves, store, .. } = guessed;
         let back = |distance: usize| store.recent[store.index(heap) - distance];
         let untried = match applied {
             Some(applied) => &self.witnesses[applied..],
@@ -262,7 +267,7 @@ impl Cover {
             (self.doublings, self.misses) = (self.doublings + 1, 0);
             self.clear_sample();
         } else if near.is_some() && applied.is_some() {
-            self.learn(claim, value, heap);
+            self.learn(guessed, value, heap);
         }
         true
     }
@@ -272,12 +277,12 @@ impl Cover {
     }
 
     /// Adds an uncovered heap to the sample. A full sample elects the candidate that covers most.
-    fn learn(&mut self, claim: Claim, value: u16, heap: u64) {
-        let Claim { moves, store, .. } = claim;
+    fn learn(&mut self, guessed: Guesses, value: u16, heap: u64) {
+        let Guesses { moves, store, .. } = guessed;
         let candidates = self.candidates();
         self.votes.resize(moves.split.len() * candidates, 0);
         self.sample.push(heap);
-        vote(&mut self.votes, claim, value, heap, 1);
+        vote(&mut self.votes, guessed, value, heap, 1);
         if self.sample.len() < SAMPLE {
             return;
         }
@@ -289,7 +294,7 @@ impl Cover {
         self.sample.retain(|&heap| {
             let is_covered = store.recent[store.index(heap) - distance] == wanted;
             if is_covered {
-                vote(votes, claim, value, heap, -1);
+                vote(votes, guessed, value, heap, -1);
             }
             !is_covered
         });
@@ -324,10 +329,10 @@ fn last_greatest(votes: &[i16]) -> usize {
     piece * pieces[piece].len() + pieces[piece].iter().position_max().unwrap_or(0)
 }
 
-fn vote(votes: &mut [i16], claim: Claim, value: u16, heap: u64, step: i16) {
-    let candidates = votes.len() / claim.moves.split.len();
-    for (votes, &taken) in votes.chunks_mut(candidates).zip(&claim.moves.split) {
-        let (larger, smaller) = claim.store.splits(heap - taken as u64, 1, candidates);
-        claim.backend.count_xor(larger, smaller, value, step, votes);
+fn vote(votes: &mut [i16], guessed: Guesses, value: u16, heap: u64, step: i16) {
+    let candidates = votes.len() / guessed.moves.split.len();
+    for (votes, &taken) in votes.chunks_mut(candidates).zip(&guessed.moves.split) {
+        let (larger, smaller) = guessed.store.splits(heap - taken as u64, 1, candidates);
+        guessed.backend.count_xor(larger, smaller, value, step, votes);
     }
 }

@@ -102,9 +102,9 @@ pub(super) fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8;
 }
 
 #[target_feature(enable = "avx2")]
-pub(super) fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
+pub(super) fn collect(stamps: &[u8], stamp: u8, found: &mut [u64]) {
     let stamp = _mm256_set1_epi8(stamp.cast_signed());
-    for (word, marks) in found.iter_mut().zip(seen.as_chunks::<64>().0) {
+    for (word, marks) in found.iter_mut().zip(stamps.as_chunks::<64>().0) {
         let [low, high]: [__m256i; 2] = cast(*marks);
         let bits =
             |half| u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(half, stamp)).cast_unsigned());

@@ -92,9 +92,9 @@ fn stretch(bytes: &[u8], at: usize) -> [__m512i; 4] {
 }
 
 #[target_feature(enable = "avx512bw,avx512vbmi")]
-pub(super) fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
+pub(super) fn collect(stamps: &[u8], stamp: u8, found: &mut [u64]) {
     let stamp = _mm512_set1_epi8(stamp.cast_signed());
-    for (word, marks) in found.iter_mut().zip(seen.as_chunks::<64>().0) {
+    for (word, marks) in found.iter_mut().zip(stamps.as_chunks::<64>().0) {
         *word |= _mm512_cmpeq_epi8_mask(cast(*marks), stamp);
     }
 }

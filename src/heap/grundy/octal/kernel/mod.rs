@@ -140,10 +140,10 @@ impl Backend {
         dispatch!(self, find_xor(a, b, target))
     }
 
-    /// Adds to the set `found`, of 64 values a word, each value at which `seen` is `stamp`.
+    /// Adds to the set `found`, of 64 values a word, each value at which `stamps` is `stamp`.
     #[inline]
-    pub fn collect(self, seen: &[u8], stamp: u8, found: &mut [u64]) {
-        dispatch!(self, collect(seen, stamp, found));
+    pub fn collect(self, stamps: &[u8], stamp: u8, found: &mut [u64]) {
+        dispatch!(self, collect(stamps, stamp, found));
     }
 
     /// Roughly the cycles that [`Backend::sift`] takes for a pair, and the more for each band.

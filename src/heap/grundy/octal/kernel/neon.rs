@@ -73,8 +73,8 @@ pub(super) fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8;
 }
 
 #[target_feature(enable = "neon")]
-pub(super) fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
-    for (word, &marks) in found.iter_mut().zip(seen.as_chunks::<64>().0) {
+pub(super) fn collect(stamps: &[u8], stamp: u8, found: &mut [u64]) {
+    for (word, &marks) in found.iter_mut().zip(stamps.as_chunks::<64>().0) {
         *word |=
             mask(cast::<_, [uint8x16_t; 4]>(marks).map(|marks| vceqq_u8(marks, vdupq_n_u8(stamp))));
     }

@@ -62,8 +62,8 @@ pub(super) fn mark_plane(plane: &[u8], at: usize, lags: &Lags, marks: &mut [[u8;
     }
 }
 
-pub(super) fn collect(seen: &[u8], stamp: u8, found: &mut [u64]) {
-    for (word, marks) in found.iter_mut().zip(seen.as_chunks::<64>().0) {
+pub(super) fn collect(stamps: &[u8], stamp: u8, found: &mut [u64]) {
+    for (word, marks) in found.iter_mut().zip(stamps.as_chunks::<64>().0) {
         let flags = marks.map(|mark| u8::from(mark == stamp));
         // The product has the lowest bit of each of eight bytes in its top byte.
         let gather =

@@ -119,12 +119,12 @@ proptest! {
     }
 
     #[test]
-    fn collect_takes_the_stamped_values(seen in vec(254..=255u8, 320), before: [u64; 5]) {
+    fn collect_takes_the_stamped_values(stamps in vec(254..=255u8, 320), before: [u64; 5]) {
         let mut expected = before;
-        seen.iter().positions(|&mark| mark == 255).for_each(|value| expected[value / 64] |= 1 << (value % 64));
+        stamps.iter().positions(|&mark| mark == 255).for_each(|value| expected[value / 64] |= 1 << (value % 64));
         for backend in Backend::available() {
             let mut found = before;
-            backend.collect(&seen, 255, &mut found);
+            backend.collect(&stamps, 255, &mut found);
             prop_assert_eq!(found, expected);
         }
     }

@@ -82,7 +82,8 @@ fn any_space_gives_the_defined_values_when_guessing_is_forced() {
             (plain(&game, end), run(&game, Tuning::default(), start, 1, false).1);
         let masks = [1, 2, 3, 6, 0x17, 0x55, 0x7e, 0x100, 0x1ee].into_iter();
         for (space, backend) in spaces(&game, masks).zip(Backend::available().into_iter().cycle()) {
-            let forced = Tuning { space: Some(space), calm_rare: usize::MAX, ..forgetful(backend) };
+            let forced =
+                Tuning { space: Some(space), most_recent_rare: usize::MAX, ..forgetful(backend) };
             let mut sequence = resumed(&before, forced);
             while sequence.known() < end {
                 sequence.step(end, 1, |_, _| ()).unwrap();

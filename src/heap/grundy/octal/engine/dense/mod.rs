@@ -36,7 +36,7 @@ const FIRST_TURN: usize = 4096;
 
 /// What the options of a heap are made from.
 #[derive(Clone, Copy)]
-pub(super) struct Past<'a> {
+pub(super) struct OptionSources<'a> {
     pub(super) tuning: &'a Tuning,
     pub(super) moves: &'a Moves,
     pub(super) store: &'a Store,
@@ -66,7 +66,7 @@ pub(super) struct Dense {
     sieves: Vec<Sieve>,
 }
 
-impl Past<'_> {
+impl OptionSources<'_> {
     /// The power of two that no option reaches.
     pub(super) fn bound(&self) -> usize {
         (usize::from(self.max_value) + 1).next_power_of_two()
@@ -79,7 +79,7 @@ impl Past<'_> {
 
 impl Dense {
     /// Roughly the cycles that the next heap costs.
-    pub(super) fn cost(&self, at: Past) -> usize {
+    pub(super) fn cost(&self, at: OptionSources) -> usize {
         let moves = HEAP_CYCLES * (1 + at.moves.take.len() + at.moves.split.len()) as f32;
         if at.moves.split.is_empty() {
             return moves as usize;
@@ -99,7 +99,12 @@ impl Dense {
 
     /// Sieves the totals of the next heaps, of which there are at most `wanted`, and says how many
     /// heaps that serves. The store's mirror must reach their splits.
-    pub(super) fn begin_batch(&mut self, at: Past, wanted: usize, threads: usize) -> usize {
+    pub(super) fn begin_batch(
+        &mut self,
+        at: OptionSources,
+        wanted: usize,
+        threads: usize,
+    ) -> usize {
         let (heap, count) = (at.store.end(), wanted.min(TILE * threads));
         if at.moves.split.is_empty() {
             return wanted;
@@ -131,7 +136,7 @@ impl Dense {
     }
 
     /// The value of the next heap, which is in the batch.
-    pub(super) fn next_value(&mut self, at: Past) -> u16 {
+    pub(super) fn next_value(&mut self, at: OptionSources) -> u16 {
         let (moves, heap, values) = (at.moves, at.store.end(), &at.store.recent[..]);
         // The heap's place in memory is the heap itself, or both are more than any move takes.
         let (place, row) = (values.len(), self.row(heap));
@@ -164,7 +169,7 @@ impl Dense {
     }
 
     /// Whether a split that the sieves left out gives the next heap this value.
-    fn scan(&mut self, at: Past, splits: &[usize], value: u16) -> bool {
+    fn scan(&mut self, at: OptionSources, splits: &[usize], value: u16) -> bool {
         let heap = at.store.end();
         // The first smaller part that is in doubt, if any is.
         let doubtful = |plan: &Plan| match plan.rare_in {
@@ -204,7 +209,7 @@ impl Dense {
         (total - self.first) as usize
     }
 
-    fn plan(&self, at: Past, batch: usize) -> Plan {
+    fn plan(&self, at: OptionSources, batch: usize) -> Plan {
         let splits = at.smaller_part(at.store.end());
         let all_cycles = sieve::split_cycles(at) * splits as f32;
         let rare_pays = RARE_CYCLES * (at.rare.heaps.len() as f32) < RARE_SHARE * all_cycles;
@@ -214,7 +219,7 @@ impl Dense {
 
     /// Moves the depth towards where one more split would cost what it saves. It would shorten every
     /// scan of the last batch by a split, and now and then it would spare one.
-    fn adapt(&mut self, at: Past) {
+    fn adapt(&mut self, at: OptionSources) {
         let (heap, depth) = (at.store.end(), self.depth.max(FIRST_DEPTH));
         let (scans, scanned) =
             (std::mem::take(&mut self.scans) as f32, std::mem::take(&mut self.scanned) as f32);
@@ -237,7 +242,7 @@ impl Dense {
     }
 
     /// Makes each set wide enough for every option.
-    fn widen(&mut self, at: Past) {
+    fn widen(&mut self, at: OptionSources) {
         let words = at.bound().max(BAND) / 64;
         if words > self.words {
             let sets = self.found.chunks(self.words.max(1));

@@ -4,7 +4,7 @@
 //! Later ones seldom do. Where the CPU can look up many values at once, those are *sifted*: each is
 //! tested against the values found so far, and only the few new ones are marked.
 
-use super::Past;
+use super::OptionSources;
 use super::marks::{Marks, TABLES};
 use crate::heap::grundy::octal::kernel::{BAND, CHUNK, Pairs, Strip, TILE};
 use crate::heap::grundy::octal::space::Space;
@@ -29,18 +29,23 @@ pub(super) struct Plan {
 }
 
 /// Roughly the cycles that one more split costs, by whichever of marking and sifting is faster.
-pub(super) fn split_cycles(at: Past) -> f32 {
+pub(super) fn split_cycles(at: OptionSources) -> f32 {
     let (pair, band) = at.tuning.backend.sift_cycles();
     (pair + band * horizon(at) as f32 / BAND as f32).min(MARK_CYCLES)
 }
 
 /// A mex is seldom above all earlier values, and each band of values makes sifting slower.
-fn horizon(at: Past) -> usize {
+fn horizon(at: OptionSources) -> usize {
     (usize::from(at.max_value) + 1).next_multiple_of(at.tuning.backend.horizon_step())
 }
 
 impl Plan {
-    pub(super) fn new(at: Past, depth: usize, rare_in: Option<Space>, batch: usize) -> Self {
+    pub(super) fn new(
+        at: OptionSources,
+        depth: usize,
+        rare_in: Option<Space>,
+        batch: usize,
+    ) -> Self {
         // A new value costs a sift about a cycle more, and split k is new about once in k / `max_value`.
         let saving = (MARK_CYCLES - split_cycles(at)).max(0.1);
         let marked = ((f32::from(at.max_value) + SIFT_START_CYCLES) / saving) as usize;
@@ -81,7 +86,7 @@ impl Sieve {
     /// It leaves out the splits with a part that is not in the store.
     pub(super) fn run(
         &mut self,
-        at: Past,
+        at: OptionSources,
         plan: Plan,
         first: u64,
         found: &mut [u64],
@@ -102,7 +107,7 @@ impl Sieve {
     }
 
     /// Marks the first splits of up to [`TABLES`] totals, and those with a rare part.
-    fn mark(&mut self, at: Past, plan: Plan, first: u64, found: &mut [u64], words: usize) {
+    fn mark(&mut self, at: OptionSources, plan: Plan, first: u64, found: &mut [u64], words: usize) {
         let (values, place) = (&at.store.recent[..], at.store.index(first));
         self.marks.clear(at.bound());
         if plan.rare_in.is_some() {
@@ -132,7 +137,7 @@ impl Sieve {
     /// values, which so stay in the first-level cache.
     fn sift(
         &mut self,
-        at: Past,
+        at: OptionSources,
         plan: Plan,
         first: u64,
         parts: std::ops::Range<usize>,

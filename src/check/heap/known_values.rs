@@ -9,28 +9,28 @@ use super::values::Values;
 /// The steps that the automaton may take in any case.
 const LEAST_ALLOWANCE: u64 = 1 << 22;
 
-pub(crate) struct Knowledge {
+pub(crate) struct KnownValues {
     values: Vec<u64>,
     proved: Option<Pattern>,
 }
 
 /// Computes values up to `last_heap`. It ends sooner if it proves a pattern, if about `bytes` of
 /// memory are full, or if `spend`, which is told the steps since its last call, returns false.
-pub(crate) fn learn(
+pub(crate) fn compute_values(
     game: &Game,
     last_heap: u64,
     bytes: usize,
     spend: &mut dyn FnMut(u64) -> bool,
-) -> Knowledge {
+) -> KnownValues {
     let mut budget = Budget::new(bytes, spend);
-    let mut knowledge = Knowledge { values: Vec::new(), proved: None };
+    let mut known = KnownValues { values: Vec::new(), proved: None };
     // Whatever ends the work, the values so far stand.
-    knowledge.proved = knowledge.compute(game, last_heap, &mut budget).unwrap_or(None);
+    known.proved = known.compute(game, last_heap, &mut budget).unwrap_or(None);
     budget.tell();
-    knowledge
+    known
 }
 
-impl Knowledge {
+impl KnownValues {
     /// None if the value is not known, or needs more than 64 bits.
     pub(crate) fn value(&self, heap: u64) -> Option<u64> {
         match self.proved {

@@ -3,7 +3,7 @@
 /// The greatest length that can be searched.
 pub const MAX_LENGTH: usize = 64;
 
-/// Why a question cannot be asked.
+/// Why a problem is refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -20,12 +20,12 @@ impl From<Error> for crate::Error {
 
 /// The pure periods of one length, with no value above a limit if one is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Question {
+pub struct Problem {
     length: usize,
     value_limit: Option<u64>,
 }
 
-impl Question {
+impl Problem {
     /// # Errors
     ///
     /// If the length is 0, or above [`MAX_LENGTH`].

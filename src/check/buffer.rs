@@ -6,7 +6,7 @@ use super::saved::{Reader, Writer};
 pub(super) const HORIZON: u64 = 1 << 44;
 
 #[derive(Clone)]
-pub(super) struct Held {
+pub(super) struct ValueBuffer {
     /// A third of the room, in values. When the room is full, the middle third is forgotten.
     third: usize,
     /// The sequence, less a gap of `forgotten` values that starts at heap `third`.
@@ -14,7 +14,7 @@ pub(super) struct Held {
     forgotten: u64,
 }
 
-impl Held {
+impl ValueBuffer {
     /// Room for `bytes` bytes, or enough to hold the latest `at_least` values, if that is more.
     pub(super) fn new(bytes: usize, at_least: usize) -> Self {
         Self { third: (bytes / 6).max(at_least), values: Vec::new(), forgotten: 0 }

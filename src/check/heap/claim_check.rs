@@ -1,4 +1,4 @@
-//! The examination of what one row of a census claims.
+//! Checks what one row of a census claims.
 
 use super::super::crc;
 use super::automaton;
@@ -8,7 +8,7 @@ use super::pattern::{self, Pattern};
 use super::values::Values;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Claim {
+pub(crate) enum PatternClaim {
     /// The pattern holds for ever, and has the least period and then the least preperiod.
     Proved(Pattern),
     /// This is the least pattern that is apparent at `max_heap`. Only a code can have one.
@@ -41,22 +41,24 @@ pub(crate) enum Verdict {
 /// proved pattern is that up to heap v + p - 1.
 pub(crate) fn examine(
     game: &Game,
-    claim: Claim,
+    claim: PatternClaim,
     max_heap: Option<u64>,
     bytes: usize,
     spend: &mut dyn FnMut(u64) -> bool,
 ) -> Verdict {
     let (values, budget) = (Values::new(game), Budget::new(bytes, spend));
     let mut this =
-        Inquiry { game, values, budget, heaps: 0, is_tested: false, max_value: 0, digest: 0 };
+        ClaimCheck { game, values, budget, heaps: 0, is_tested: false, max_value: 0, digest: 0 };
     let outcome = match (claim, max_heap) {
-        (Claim::Proved(pattern) | Claim::Apparent(pattern), _) if pattern.period == 0 => {
+        (PatternClaim::Proved(pattern) | PatternClaim::Apparent(pattern), _)
+            if pattern.period == 0 =>
+        {
             refuted("a period must be at least 1")
         }
-        (Claim::Proved(pattern), _) => this.proved(pattern, max_heap),
+        (PatternClaim::Proved(pattern), _) => this.proved(pattern, max_heap),
         (_, None) => Err(Stop::Limit("the claim has no meaning without a last heap".into())),
-        (Claim::Apparent(pattern), Some(last)) => this.apparent(pattern, last),
-        (Claim::Open, Some(last)) => this.open(last),
+        (PatternClaim::Apparent(pattern), Some(last)) => this.apparent(pattern, last),
+        (PatternClaim::Open, Some(last)) => this.open(last),
     };
     this.budget.tell();
     match (outcome, u64::try_from(this.max_value)) {
@@ -72,7 +74,7 @@ pub(crate) fn examine(
     }
 }
 
-struct Inquiry<'a, 'b> {
+struct ClaimCheck<'a, 'b> {
     game: &'a Game,
     values: Values<'a>,
     budget: Budget<'b>,
@@ -82,7 +84,7 @@ struct Inquiry<'a, 'b> {
     digest: u32,
 }
 
-impl Inquiry<'_, '_> {
+impl ClaimCheck<'_, '_> {
     /// A true claim passes all of these tests, and a claim that passes them all is true.
     ///
     /// 1. G(n + p) = G(n) + s for a *span* of heaps n from v on. Then it holds for ever, by

@@ -1,24 +1,24 @@
 //! Tests of periods and of verdicts.
 
-use super::claim::{Claim, Verdict};
-use super::claim_check::Inquiry;
+use super::claim::{PeriodClaim, Verdict};
+use super::claim_check::ClaimCheck;
 use super::crc;
 use super::period::least_period;
-use super::test_values::{AMPLE, by_definition, computed, game, spellings};
+use super::test_values::{AMPLE, by_definition, computed, game, game_names};
 
-fn periodic(period: u64, preperiod: u64) -> Claim {
-    Claim::Periodic { period, preperiod }
+fn periodic(period: u64, preperiod: u64) -> PeriodClaim {
+    PeriodClaim::Periodic { period, preperiod }
 }
 
-fn open(max_heap: u64) -> Claim {
-    Claim::Open { max_heap }
+fn open(max_heap: u64) -> PeriodClaim {
+    PeriodClaim::Open { max_heap }
 }
 
-fn verdict(text: &str, claim: Claim, bytes: usize) -> Verdict {
-    Inquiry::new(&game(text), claim, bytes).advance(u64::MAX, |_, _| {}).unwrap()
+fn verdict(text: &str, claim: PeriodClaim, bytes: usize) -> Verdict {
+    ClaimCheck::new(&game(text), claim, bytes).advance(u64::MAX, |_, _| {}).unwrap()
 }
 
-fn refutation(text: &str, claim: Claim, bytes: usize) -> String {
+fn refutation(text: &str, claim: PeriodClaim, bytes: usize) -> String {
     match verdict(text, claim, bytes) {
         Verdict::False(reason) => reason,
         Verdict::Proves { period, preperiod } => format!("{period} from {preperiod} is proved"),
@@ -26,7 +26,7 @@ fn refutation(text: &str, claim: Claim, bytes: usize) -> String {
     }
 }
 
-fn is_true(text: &str, claim: Claim, bytes: usize) -> bool {
+fn is_true(text: &str, claim: PeriodClaim, bytes: usize) -> bool {
     matches!(verdict(text, claim, bytes), Verdict::True { .. })
 }
 
@@ -37,7 +37,7 @@ fn crc_has_its_check_value() {
 
 #[test]
 fn least_period_is_that_of_trying_them_all() {
-    for text in spellings() {
+    for text in game_names() {
         let (game, all) = (game(&text), by_definition(&text, 200));
         for g in (0..40).chain([101, 167, 168, 200]).map(|heaps| &all[..heaps]) {
             let preperiod = |p: usize| (0..g.len() - p).rfind(|&n| g[n] != g[n + p]);
@@ -66,7 +66,7 @@ fn published_rows_are_true() {
 
 #[test]
 fn near_misses_are_false_and_never_true() {
-    for text in spellings() {
+    for text in game_names() {
         let values = computed(&game(&text), AMPLE, 400);
         let Some((p, v)) = least_period(&game(&text), &values) else { continue };
         let proof = game(&text).proof_heap(p, v);
@@ -118,7 +118,7 @@ fn absurd_claims_end() {
 }
 
 #[test]
-fn an_inquiry_resumes_exactly_and_shows_each_value_once() {
+fn a_check_resumes_exactly_and_shows_each_value_once() {
     let long = format!("0.{}3", "0".repeat(39));
     let cases = [
         ("0.156", periodic(349, 3479), 9000, 20_000),
@@ -130,7 +130,7 @@ fn an_inquiry_resumes_exactly_and_shows_each_value_once() {
     ];
     for (text, claim, bytes, steps) in cases {
         let game = game(text);
-        let [mut whole, mut cut] = [(); 2].map(|()| Inquiry::new(&game, claim, bytes));
+        let [mut whole, mut cut] = [(); 2].map(|()| ClaimCheck::new(&game, claim, bytes));
         let (expected, mut shown) = (whole.advance(u64::MAX, |_, _| {}), Vec::new());
         assert!(!cut.is_tested());
         let mut show = |first, values: &[u16]| {
@@ -138,7 +138,7 @@ fn an_inquiry_resumes_exactly_and_shows_each_value_once() {
             shown.extend_from_slice(values);
         };
         while cut.advance(steps, &mut show).is_none() {
-            cut = Inquiry::restore(&game, claim, &cut.save()).unwrap();
+            cut = ClaimCheck::restore(&game, claim, &cut.save()).unwrap();
         }
         assert_eq!((cut.advance(1, |_, _| {}), cut.steps()), (expected, whole.steps()));
         assert_eq!(shown, computed(&game, AMPLE, cut.heaps_done() as usize));
@@ -149,33 +149,33 @@ fn an_inquiry_resumes_exactly_and_shows_each_value_once() {
 
 #[test]
 fn a_period_is_untested_until_a_value_should_recur() {
-    let mut inquiry = Inquiry::new(&game("0.77"), periodic(12, 71), AMPLE);
-    while inquiry.advance(1, |_, _| {}).is_none() {
-        assert_eq!(inquiry.is_tested(), inquiry.heaps_done() > 82);
+    let mut check = ClaimCheck::new(&game("0.77"), periodic(12, 71), AMPLE);
+    while check.advance(1, |_, _| {}).is_none() {
+        assert_eq!(check.is_tested(), check.heaps_done() > 82);
     }
-    assert_eq!((inquiry.heaps_done(), inquiry.heaps_needed()), (168, 168));
+    assert_eq!((check.heaps_done(), check.heaps_needed()), (168, 168));
 }
 
 #[test]
 fn bad_data_are_refused_and_forgeries_do_not_panic() {
     for (text, claim, bytes) in [("0.77", periodic(12, 71), 500), ("0.0003", periodic(8, 0), 0)] {
         let (other, game) = (game("0.7"), game(text));
-        let mut inquiry = Inquiry::new(&game, claim, bytes);
-        while inquiry.heaps_done() + 3 < inquiry.heaps_needed() {
-            assert_eq!(inquiry.advance(1, |_, _| {}), None);
+        let mut check = ClaimCheck::new(&game, claim, bytes);
+        while check.heaps_done() + 3 < check.heaps_needed() {
+            assert_eq!(check.advance(1, |_, _| {}), None);
         }
-        let data = inquiry.save();
-        assert!(Inquiry::restore(&other, claim, &data).is_none());
-        assert!(Inquiry::restore(&game, open(5), &data).is_none());
+        let data = check.save();
+        assert!(ClaimCheck::restore(&other, claim, &data).is_none());
+        assert!(ClaimCheck::restore(&game, open(5), &data).is_none());
         for index in 0..data.len() {
-            assert!(Inquiry::restore(&game, claim, &data[..index]).is_none());
+            assert!(ClaimCheck::restore(&game, claim, &data[..index]).is_none());
             for change in [1, 0x10, 0xff] {
                 let mut data = data.clone();
                 data[index] ^= change;
-                assert!(Inquiry::restore(&game, claim, &data).is_none());
+                assert!(ClaimCheck::restore(&game, claim, &data).is_none());
                 data.truncate(data.len() - 4);
                 data.extend(crc::extend(0, &data).to_le_bytes());
-                if let Some(mut forged) = Inquiry::restore(&game, claim, &data) {
+                if let Some(mut forged) = ClaimCheck::restore(&game, claim, &data) {
                     forged.advance(9999, |_, _| {});
                 }
             }

@@ -1,4 +1,4 @@
-//! The spellings of games that reports use.
+//! The notation for games that reports use.
 
 use super::game::{Code, Digit, Game, Rules};
 
