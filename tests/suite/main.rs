@@ -14,6 +14,7 @@ mod given_rows;
 mod heap_commands;
 #[cfg(all(unix, feature = "cli"))]
 mod hunt;
+mod layout;
 #[cfg(feature = "cli")]
 mod library;
 #[cfg(all(unix, feature = "cli"))]
