@@ -3,7 +3,7 @@
 // Some of these serve only the tests that need Unix.
 #![cfg_attr(not(unix), allow(dead_code))]
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
@@ -56,6 +56,19 @@ pub fn assert_refused_in(folder: impl AsRef<Path>, arguments: &str, cause: &str)
 
 pub fn assert_refused(arguments: &str, cause: &str) {
     assert_refused_in(".", arguments, cause);
+}
+
+/// Stops a command with ever longer time limits, until it leaves a snapshot in the checkpoint `saved`.
+pub fn stop_at_a_snapshot(folder: &Path, command: &str) -> PathBuf {
+    let snapshot = |milliseconds: u64| {
+        let run =
+            run_in(folder, &format!("{command} --checkpoint saved --time-limit {milliseconds}ms"));
+        assert_eq!(run.status, Some(3), "{command}: {}", run.stderr);
+        let mut files =
+            std::fs::read_dir(folder.join("saved")).ok()?.map(|file| file.unwrap().path());
+        files.find(|file| file.extension() == Some("snapshot".as_ref()))
+    };
+    (0..10).map(|doublings| 20 << doublings).find_map(snapshot).unwrap()
 }
 
 pub fn start(folder: impl AsRef<Path>, arguments: &str) -> Child {

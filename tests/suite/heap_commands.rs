@@ -4,7 +4,9 @@ use std::fs;
 
 use tempfile::tempdir;
 
-use crate::common::{assert_refused, assert_refused_in, run_in, stdout, stdout_in};
+use crate::common::{
+    assert_refused, assert_refused_in, run_in, stdout, stdout_in, stop_at_a_snapshot,
+};
 
 const GAMES: &str = "0.28 0.3F lasker 0.0C! 0.G S(2,4,7) all-but(2,3) subtract-a-square kayles 0.6";
 
@@ -93,17 +95,31 @@ fn shards_and_checkpoints_give_the_bytes_of_a_fresh_run() {
 }
 
 #[test]
-fn a_game_that_is_stopped_goes_on_from_its_snapshot() {
-    for game in ["0.F6 --max-heap 5000", "S(22,51,84,113,135) --max-heap 20M"] {
-        let folder = tempdir().unwrap();
-        let mut runs = (0..).map(|night| {
-            let limit = 0.02 * 1.5f64.powi(night);
-            run_in(&folder, &format!("heap solve {game} --checkpoint saved --time-limit {limit}s"))
-        });
-        assert_eq!(runs.next().unwrap().status, Some(3), "{game}");
-        let last = runs.find(|run| run.status != Some(3)).unwrap();
-        assert_eq!(last.stdout, stdout(&format!("heap solve {game}")));
-    }
+fn a_code_that_is_stopped_goes_on_from_its_snapshot() {
+    let (folder, command) = (tempdir().unwrap(), "heap solve 0.F6 --max-heap 5000");
+    let snapshot = fs::read_to_string(stop_at_a_snapshot(folder.path(), command)).unwrap();
+    let heaps = snapshot.split(['[', ']']).nth(1).unwrap().split(',').count();
+    // With no memory for another value, the game stops at the first heap that it lacks.
+    let run = run_in(&folder, &format!("{command} --checkpoint saved --memory 1"));
+    assert!(run.stderr.contains(&format!("up to heap {heaps} fill")), "{heaps}: {}", run.stderr);
+    assert_eq!(stdout_in(&folder, &format!("{command} --checkpoint saved")), stdout(command));
+}
+
+#[test]
+fn a_subtraction_game_that_is_stopped_goes_on_from_its_snapshot() {
+    let (folder, command) = (tempdir().unwrap(), "heap solve S(22,51,84,113,135) --max-heap 20M");
+    let (resumed, marked) = (format!("{command} --checkpoint saved"), tempdir().unwrap());
+    stop_at_a_snapshot(folder.path(), command);
+    assert_eq!(stdout_in(&folder, &resumed), stdout(command));
+
+    // No heap has a value above 5, so a larger one in the row can come only from the snapshot.
+    let file = stop_at_a_snapshot(marked.path(), command);
+    let line = fs::read_to_string(&file).unwrap();
+    let text =
+        line.trim_end().split_once(' ').unwrap().1.replace("\"max_value\":", "\"max_value\":77");
+    fs::write(file, format!("{:08x} {text}\n", crc32fast::hash(text.as_bytes()))).unwrap();
+    let row = stdout_in(&marked, &resumed);
+    assert!(row.contains(",open,,,,77"), "{row}");
 }
 
 #[test]

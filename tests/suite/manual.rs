@@ -28,6 +28,23 @@ fn matches(expected: &[&str], actual: &[&str]) -> bool {
     }
 }
 
+/// 0, unless the last command of the pipeline prints a negative answer.
+fn expected_status(command: &str, stdout: &str) -> i32 {
+    let last = command.rsplit(" | ").next().unwrap();
+    let has_line = |start: &str| stdout.lines().any(|line| line.starts_with(start));
+    let is_negative = if last.contains("mexhunt verify") {
+        has_line("false: ") || has_line("missing: ")
+    } else if last.contains("mexhunt diff") && last.contains("--fail-on") {
+        stdout.to_lowercase().contains("contradiction")
+    } else if last.contains("mexhunt diff") {
+        stdout.lines().count() > 1
+    } else {
+        // A family that fails has no last two cells.
+        last.contains("mexhunt pure family") && stdout.ends_with(",,\n")
+    };
+    i32::from(is_negative)
+}
+
 #[test]
 fn examples_print_what_the_pages_show() {
     let binaries = Path::new(env!("CARGO_BIN_EXE_mexhunt")).parent().unwrap();
@@ -51,11 +68,12 @@ fn examples_print_what_the_pages_show() {
             let [stdout, stderr] =
                 [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
             assert!(
-                matches!(output.status.code(), Some(0 | 1))
+                output.status.code() == Some(expected_status(lines[0], &stdout))
                     && matches(&lines[1..], &stdout.lines().collect_vec()),
-                "{}: {}\n{stdout}{stderr}",
+                "{}: {} ({})\n{stdout}{stderr}",
                 page.display(),
-                lines[0]
+                lines[0],
+                output.status
             );
             examples += 1;
         }
@@ -63,13 +81,27 @@ fn examples_print_what_the_pages_show() {
     assert!(examples >= 20, "only {examples} examples were found");
 }
 
+/// The anchors that GitHub gives to the headings of a page.
+fn anchors(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap();
+    let prose = text.split("```").step_by(2).flat_map(str::lines);
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'), "")
+    };
+    prose.filter(|line| line.starts_with('#')).map(anchor).collect()
+}
+
 #[test]
-fn links_lead_to_files() {
+fn links_lead_to_files_and_headings() {
     for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
-        let targets = text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
-        for target in targets.filter(|target| !target.contains("://")) {
-            assert!(page.parent().unwrap().join(target).exists(), "{}: {target}", page.display());
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (path, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if path.is_empty() { page.clone() } else { page.with_file_name(path) };
+            let has_anchor = || anchor.is_empty() || anchors(&target).iter().any(|it| it == anchor);
+            assert!(target.exists() && has_anchor(), "{}: {link}", page.display());
         }
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use itertools::Itertools;
 use tempfile::tempdir;
 
-use crate::common::{Run, assert_refused_in, run_in, stdout, stdout_in};
+use crate::common::{Run, assert_refused_in, run_in, stdout, stdout_in, stop_at_a_snapshot};
 
 fn verify(report: &str, flags: &str) -> Run {
     let folder = tempdir().unwrap();
@@ -111,10 +111,10 @@ fn threads_change_no_verdict_and_shards_share_out_the_rows() {
         ("nim table --piles 1..4 --players 3..6 --passes 0..3 --max-pile 5", "100k"),
     ] {
         let report = stdout(question);
-        let audits = [1, 2, 7].map(|threads| {
+        let outputs = [1, 2, 7].map(|threads| {
             verify(&report, &format!("--budget {budget} --threads {threads}")).stdout
         });
-        assert!(audits.iter().all_equal() && audits[0].contains("0 false"), "{audits:?}");
+        assert!(outputs.iter().all_equal() && outputs[0].contains("0 false"), "{outputs:?}");
         assert_ends(&report, &format!("--strict --budget {budget}"), 3, "0 false");
         let confirmed = |shard| {
             let run = verify(&report, &format!("--strict --shard {shard}/3"));
@@ -137,16 +137,17 @@ fn threads_change_no_verdict_and_shards_share_out_the_rows() {
 fn a_stopped_verification_goes_on_from_its_checkpoint() {
     let folder = tempdir().unwrap();
     stdout_in(&folder, "octal hunt 0.77 0.1005 --time-limit 1h --out report");
-    let (command, mut stops) = ("verify report --strict --checkpoint saved", 0);
-    let audit = loop {
-        let run = run_in(&folder, &format!("{command} --time-limit {}ms", 50 << stops));
-        match run.status {
-            Some(3) => stops += 1,
-            _ => break run.stdout,
-        }
-    };
-    assert!(stops > 0 && audit.contains("2 confirmed"));
-    assert_eq!(audit, stdout_in(&folder, "verify report --strict"));
+    stop_at_a_snapshot(folder.path(), "verify report --strict");
+    // A fresh run gets through fewer than 100 heaps with this budget, and a resumed one stays where it is.
+    let command = "verify report --strict --checkpoint saved";
+    let short = run_in(&folder, &format!("{command} --budget 1k")).stdout;
+    let reached =
+        short.split(" heaps, for want of budget").next().unwrap().rsplit(' ').next().unwrap();
+    assert!(reached.parse::<u64>().is_ok_and(|heaps| heaps > 1000), "{short}");
+
+    let finished = stdout_in(&folder, command);
+    assert!(finished.contains("2 confirmed"));
+    assert_eq!(finished, stdout_in(&folder, "verify report --strict"));
     assert!(stdout_in(&folder, "status saved").contains("found: 0 false rows, 2 confirmed"));
     stdout_in(&folder, "octal solve 0.77 --max-heap 200 --out report");
     assert_refused_in(&folder, command, "answers a different question");

@@ -80,3 +80,24 @@ fn vector_backends() -> impl Iterator<Item = Backend> {
 fn vector_backends() -> impl Iterator<Item = Backend> {
     std::iter::empty()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::Backend;
+
+    /// The other tests run on the back ends that are available, and this one names the rest. The
+    /// harness captures `eprintln!`, but not a direct write.
+    #[test]
+    fn back_ends_that_the_cpu_lacks_are_named() {
+        let mut lacking = vec!["portable", "avx2", "avx512", "neon"];
+        for backend in Backend::available() {
+            let place = lacking.iter().position(|&name| name == backend.name());
+            lacking.remove(place.expect("every back end is listed here"));
+        }
+        let line =
+            format!("\nskipped: the back ends that this CPU lacks: {}\n", lacking.join(", "));
+        std::io::stderr().write_all(line.as_bytes()).unwrap();
+    }
+}
