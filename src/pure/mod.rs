@@ -15,17 +15,17 @@
 //! # Ok::<(), pure::Error>(())
 //! ```
 //!
-//! A [`Enumeration`] runs a long search on all cores, with progress and a checkpoint. For a scheduler of
-//! your own, a search is cut into [`Units`], which can run in any order:
+//! An [`Enumeration`] runs a long search on all cores, with progress and a checkpoint. For a scheduler
+//! of your own, a search is cut into [`Units`], which can run in any order:
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
-//! use mexhunt::pure::{Counts, Question, Search};
+//! use mexhunt::pure::{Counts, Problem, Searcher};
 //!
 //! let stop = AtomicBool::new(false);
 //! let mut counts = Counts::default();
-//! for unit in Question::new(11, None)?.units().iter() {
-//!     Search::default().run(&unit, &stop, |orbit| counts.add_orbit(orbit))?;
+//! for unit in Problem::new(11, None)?.units().iter() {
+//!     Searcher::default().run(&unit, &stop, |orbit| counts.add_orbit(orbit))?;
 //! }
 //! assert_eq!((counts.periods, counts.counterexamples), (51, 0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -37,7 +37,8 @@ mod counts;
 mod definition;
 mod enumeration;
 mod family;
-mod question;
+mod periods;
+mod problem;
 mod relabelling;
 mod sample;
 #[cfg(feature = "reports")]
@@ -54,9 +55,10 @@ pub use enumeration::Enumeration;
 #[cfg(feature = "cli")]
 pub(crate) use family::sequence;
 pub use family::{Decision, Family};
-pub use question::{Error, MAX_LENGTH, Question, periods};
+pub use periods::periods;
+pub use problem::{Error, MAX_LENGTH, Problem};
 #[cfg(feature = "reports")]
 pub(crate) use saved::SavedLength;
-pub use search::{Search, Stopped, Technique};
+pub use search::{Searcher, Stopped, Technique};
 pub use symmetry::orbit;
 pub use unit::{Unit, Units};

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::format::escape;
+use super::format::{WIDEST_COLUMN, escape};
 use super::latex::Frame;
 use super::style::Heading;
 use super::{ColumnType, Format};
@@ -11,8 +11,6 @@ use super::{ColumnType, Format};
 const NARROWEST_COLUMN: usize = 3;
 /// Columns are as wide as the first rows need. Later rows stream, and may stick out.
 const ROWS_MEASURED: usize = 2000;
-/// One long cell does not widen its whole column beyond this.
-pub(super) const WIDEST_COLUMN: usize = 72;
 
 /// Lays rows out in aligned columns.
 pub(super) struct Aligner {
@@ -34,7 +32,10 @@ impl Aligner {
         Self {
             format,
             must_fit,
-            numeric: headings.iter().map(|heading| heading.sort == ColumnType::Number).collect(),
+            numeric: headings
+                .iter()
+                .map(|heading| heading.column_type == ColumnType::Number)
+                .collect(),
             has_marks: headings.iter().map(|heading| heading.has_marks).collect(),
             waiting: vec![headings.iter().map(|heading| escape(format, &heading.text)).collect()],
             least_widths: vec![NARROWEST_COLUMN; headings.len()],
@@ -59,7 +60,7 @@ impl Aligner {
 
     /// Takes a row, and returns the text that is now ready.
     pub(super) fn push<'a>(&mut self, cells: impl Iterator<Item = &'a str>) -> String {
-        let spell = |(cell, &has_marks): (&str, &bool)| match (
+        let format_cell = |(cell, &has_marks): (&str, &bool)| match (
             cell.strip_prefix('*').filter(|_| has_marks),
             self.format,
         ) {
@@ -68,7 +69,7 @@ impl Aligner {
             (Some(number), _) => format!("*{number}"),
             (None, format) => escape(format, cell),
         };
-        self.waiting.push(cells.zip(&self.has_marks).map(spell).collect());
+        self.waiting.push(cells.zip(&self.has_marks).map(format_cell).collect());
         match self.widths.is_none() && self.waiting.len() < ROWS_MEASURED {
             true => String::new(),
             false => self.drain(),

@@ -19,13 +19,13 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
-use super::Question;
-use super::relabelling::Relabelling;
+use super::Problem;
+
 use super::symmetry::multipliers;
 use crate::base::cycle::gcd;
 pub(super) use peak::Peak;
 
-/// The units of a [`Question`], in order: by largest value, then by where it stands.
+/// The units of a [`Problem`], in order: by largest value, then by where it stands.
 #[derive(Clone, Debug)]
 pub struct Units {
     blocks: Vec<Arc<Block>>,
@@ -34,7 +34,7 @@ pub struct Units {
 /// The units that have the same peak and anchor.
 #[derive(Debug)]
 struct Block {
-    question: Question,
+    problem: Problem,
     peak: Peak,
     anchor: usize,
     /// Every position modulo the length, the anchor first.
@@ -57,17 +57,20 @@ pub struct Unit {
     planted: Vec<(usize, usize)>,
 }
 
-impl Units {
-    pub(super) fn new(question: Question, is_pooled: bool) -> Self {
-        let k = question.length();
+impl Problem {
+    /// The problem cut into independent pieces, which share out its orbits.
+    pub fn units(self) -> Units {
+        let k = self.length();
         // No position has more than this many different options.
-        let largest = question.value_limit().unwrap_or(u64::MAX).min(k.div_ceil(2) as u64);
+        let largest = self.value_limit().unwrap_or(u64::MAX).min(k.div_ceil(2) as u64);
         let anchors = (1..=k).filter(|&d| k.is_multiple_of(d));
-        let blocks = Peak::up_to(largest as usize, is_pooled).cartesian_product(anchors);
-        let blocks = blocks.map(|(peak, anchor)| Arc::new(Block::new(question, peak, anchor)));
-        Self { blocks: blocks.collect() }
+        let blocks = Peak::up_to(largest as usize).cartesian_product(anchors);
+        let blocks = blocks.map(|(peak, anchor)| Arc::new(Block::new(self, peak, anchor)));
+        Units { blocks: blocks.collect() }
     }
+}
 
+impl Units {
     /// How many units there are: always at least one.
     pub fn count(&self) -> usize {
         self.blocks.iter().map(|block| block.size).sum()
@@ -109,8 +112,8 @@ impl Units {
 }
 
 impl Block {
-    fn new(question: Question, peak: Peak, anchor: usize) -> Self {
-        let k = question.length();
+    fn new(problem: Problem, peak: Peak, anchor: usize) -> Self {
+        let k = problem.length();
         // The anchor, then the two ends of its splits p + (anchor - p), for p = 0, 1, -1, 2, -2, ….
         // Neighbouring positions take part in many sums, so conflicts come early.
         let splits = (0..k).flat_map(|p| [p, anchor + k - p, k - p, anchor + p]);
@@ -120,7 +123,7 @@ impl Block {
         let image_orders = multipliers(k).skip(1).map(times).collect();
         let depth = prefix::depth(k, peak, anchor);
         let size = prefix::count(peak, depth);
-        Self { question, peak, anchor, reading_order, image_orders, depth, size }
+        Self { problem, peak, anchor, reading_order, image_orders, depth, size }
     }
 }
 
@@ -136,7 +139,7 @@ impl Unit {
     }
 
     pub(super) fn length(&self) -> usize {
-        self.block.question.length()
+        self.block.problem.length()
     }
 
     pub(super) fn peak(&self) -> Peak {
@@ -151,9 +154,9 @@ impl Unit {
         &self.block.image_orders
     }
 
-    /// The largest value that the peak and the question's limit allow.
+    /// The largest value that the peak and the problem's limit allow.
     pub(super) fn largest_value(&self) -> usize {
-        let limit = self.block.question.value_limit().unwrap_or(u64::MAX);
+        let limit = self.block.problem.value_limit().unwrap_or(u64::MAX);
         let most = if self.peak() == Peak::Pooled {
             self.length().div_ceil(2)
         } else {
@@ -162,16 +165,15 @@ impl Unit {
         limit.min(most as u64) as usize
     }
 
-    /// The positions of the prefix, modulo the length, with their halves or values.
+    /// The positions of the prefix, modulo the length, with their symbols.
     pub(super) fn prefix(&self) -> impl Iterator<Item = (usize, usize)> {
         let symbols =
             self.prefix.get_or_init(|| prefix::nth(self.peak(), self.block.depth, self.index));
         self.reading_order()[1..].iter().copied().zip(symbols.iter().copied())
     }
 
-    /// The values that a leader may have at each position modulo the length, as bit sets, if its
-    /// prefix is the given relabelling of a normal form.
-    pub(super) fn domains(&self, relabelling: Relabelling) -> Vec<u64> {
+    /// The values that a leader may have at each position modulo the length, as bit sets.
+    pub(super) fn domains(&self) -> Vec<u64> {
         let set = |values: RangeInclusive<usize>| (2 << values.end()) - (1 << values.start());
         let (k, anchor, top) = (self.length(), self.block.anchor, set(self.peak().values()));
         let allowed = set(0..=self.largest_value());
@@ -182,7 +184,6 @@ impl Unit {
             domains[p] &= match self.peak() {
                 Peak::Small { .. } => 0b11 << (2 * symbol),
                 Peak::Pooled => [!top, top][symbol],
-                Peak::Large { .. } => 1 << relabelling.apply(symbol),
             };
         }
         #[cfg(test)]
@@ -193,7 +194,7 @@ impl Unit {
     /// False if no period of this unit ends in this value. The multipliers keep the last value.
     pub(super) fn may_end_in(&self, value: u64) -> bool {
         value <= self.largest_value() as u64 && {
-            let last = self.domains(Relabelling::IDENTITY)[0];
+            let last = self.domains()[0];
             self.peak().grade(value as usize).any(|alike| last >> alike & 1 == 1)
         }
     }
@@ -215,14 +216,13 @@ impl fmt::Display for Unit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let k = self.length();
         write!(f, "length {k}")?;
-        if let Some(limit) = self.block.question.value_limit() {
+        if let Some(limit) = self.block.problem.value_limit() {
             write!(f, ", values to {limit}")?;
         }
         write!(f, ", peak {} at {}", self.peak(), self.block.anchor)?;
         match self.peak() {
             _ if self.block.depth == 0 => {}
             Peak::Small { .. } => write!(f, ", halves")?,
-            Peak::Large { .. } => write!(f, ", normal form")?,
             Peak::Pooled => write!(f, ", large")?,
         }
         self.prefix().try_for_each(|(p, symbol)| write!(f, " {}:{symbol}", (p + k - 1) % k + 1))

@@ -1,13 +1,9 @@
 //! What is asked: a length, and perhaps a limit on the values.
 
-use std::sync::atomic::AtomicBool;
-
-use super::{Search, Units};
-
 /// The greatest length that can be searched.
 pub const MAX_LENGTH: usize = 64;
 
-/// Why a question cannot be asked.
+/// Why a problem is refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -24,12 +20,12 @@ impl From<Error> for crate::Error {
 
 /// The pure periods of one length, with no value above a limit if one is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Question {
+pub struct Problem {
     length: usize,
     value_limit: Option<u64>,
 }
 
-impl Question {
+impl Problem {
     /// # Errors
     ///
     /// If the length is 0, or above [`MAX_LENGTH`].
@@ -49,30 +45,4 @@ impl Question {
     pub fn value_limit(self) -> Option<u64> {
         self.value_limit
     }
-
-    /// The question cut into independent pieces, which share out its orbits.
-    pub fn units(self) -> Units {
-        Units::new(self, true)
-    }
-
-    /// All the periods, in ascending order, found on the calling thread.
-    pub fn periods(self, search: Search) -> Vec<Vec<u64>> {
-        let never = AtomicBool::new(false);
-        let mut periods = Vec::new();
-        for unit in self.units().iter() {
-            let outcome = search.run(&unit, &never, |orbit| periods.extend_from_slice(orbit));
-            outcome.expect("nothing raises the flag");
-        }
-        periods.sort_unstable();
-        periods
-    }
-}
-
-/// All the pure periods of a length, in ascending order.
-///
-/// # Errors
-///
-/// If the length is 0, or above [`MAX_LENGTH`].
-pub fn periods(length: usize) -> Result<Vec<Vec<u64>>, Error> {
-    Ok(Question::new(length, None)?.periods(Search::default()))
 }
