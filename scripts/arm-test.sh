@@ -10,7 +10,7 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch
 
 # Emulation is slow, so these are the tests that compare the most with the definitions for their time.
 tests=(
-    octal::kernel::
+    grundy::octal::kernel::
     octal::tests::any_game_has_its_defined_values
     octal::tests::forced::every_space_gives
     octal::tests::forced::any_depth_of_the_sieve

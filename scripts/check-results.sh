@@ -16,7 +16,7 @@ done <README.md
 census=$("$mexhunt" --quiet octal census --digits 3 --lead 0,4 --max-heap 16384)
 "$mexhunt" --quiet merge --best - octal/games-*.csv <<<"$census" >/dev/null
 ../scripts/deep-periods.sh | cmp - octal/deep-periods.csv
-# The census does not, and must have the checksum and size that it has in version 0.1.0.
+# The census does not, and must have the checksum and size that it has in every release.
 [[ $(cksum <<<"$census") == "1377446928 45351" ]] || { echo "the census has other bytes" >&2 && exit 1; }
 echo "$checked stored results are up to date"
 ((checked > 0))

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, TryReserveError};
 
-use mexhunt::reports::{Report, ColumnType};
+use mexhunt::reports::{ColumnType, Report};
 use mexhunt::{Error, Result};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
@@ -43,7 +43,8 @@ impl Frame {
     /// `?` for flags, `$` for words, or `*` for lists.
     pub fn new(names: &'static str) -> Self {
         let column = |name: &'static str| {
-            let marks = [('?', ColumnType::Flag), ('$', ColumnType::Term), ('*', ColumnType::List)].into_iter();
+            let marks = [('?', ColumnType::Flag), ('$', ColumnType::Term), ('*', ColumnType::List)]
+                .into_iter();
             let mut marked =
                 marks.filter_map(|(mark, sort)| Some((name.strip_suffix(mark)?, sort)));
             Column::new(marked.next().unwrap_or((name, ColumnType::Number)))
@@ -76,7 +77,8 @@ impl Frame {
 /// A column of which the file says nothing is left out.
 impl From<&Report> for Frame {
     fn from(report: &Report) -> Self {
-        let mut columns: Vec<_> = report.columns().zip(report.column_types()).map(Column::new).collect();
+        let mut columns: Vec<_> =
+            report.columns().zip(report.column_types()).map(Column::new).collect();
         let mut is_given = vec![report.rows().len() == 0; columns.len()];
         for row in report.rows() {
             for ((column, is_given), cell) in columns.iter_mut().zip(&mut is_given).zip(row) {

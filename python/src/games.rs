@@ -1,8 +1,8 @@
 //! What `mexhunt.octal` and `mexhunt.heap` share.
 
+use mexhunt::Error;
 use mexhunt::heap::{Census, Entry, Game, Hunt, Notation, stream_values};
 use mexhunt::reports::Report;
-use mexhunt::Error;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -42,7 +42,8 @@ pub fn solve(
 ) -> PyResult<(Entry, String, String)> {
     let census = Census::of_games_in(notation, [parsed(game)?], max_heap.0).map_err(exception)?;
     let findings = run(py, options, move |task| census.run(&task.control))?;
-    let entry = findings.entries().next().ok_or_else(|| exception(findings.omissions()[0].clone()))?;
+    let entry =
+        findings.entries().next().ok_or_else(|| exception(findings.omissions()[0].clone()))?;
     let (status, digest) = (entry.status().to_string(), format!("x{:08x}", entry.digest));
     Ok((entry, status, digest))
 }
@@ -81,7 +82,9 @@ pub fn census<'py>(
     let take = move |task: &Task| {
         let census = match games {
             GameList::Games(games) => Census::of_games_in(notation, games, max_heap),
-            GameList::Codes(digits, leads) => Census::of_codes_in(notation, digits, &leads, max_heap),
+            GameList::Codes(digits, leads) => {
+                Census::of_codes_in(notation, digits, &leads, max_heap)
+            }
         };
         let findings = census?.run(&task.control)?;
         findings.omissions().iter().for_each(|cause| task.warn(format_args!("no row for {cause}")));

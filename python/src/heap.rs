@@ -92,9 +92,14 @@ fn play<'py>(
     let (max_heap, max_moves) = (max_heap.map(|it| it.0), Count(max_moves).at_most(usize::MAX));
     let solve = move |task: &Task| {
         let sum = Sum::solve(&sum, max_heap, &task.control)?;
-        Ok((sum.value(), sum.winning_moves(max_moves).take(max_moves).collect::<mexhunt::Result<Vec<_>>>()?))
+        Ok((
+            sum.value(),
+            sum.winning_moves(max_moves).take(max_moves).collect::<mexhunt::Result<Vec<_>>>()?,
+        ))
     };
     let (value, moves) = run(py, unsaved(options)?, solve)?;
-    let moves = moves.into_iter().map(|it| record(py, "Move", (it.game.to_string(), it.heap, it.leaves, it.cells)));
+    let moves = moves
+        .into_iter()
+        .map(|it| record(py, "Move", (it.game.to_string(), it.heap, it.leaves, it.cells)));
     record(py, "Play", (value, moves.collect::<PyResult<Vec<_>>>()?))
 }

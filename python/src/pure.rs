@@ -1,6 +1,6 @@
 //! `mexhunt.pure`
 
-use mexhunt::pure::{Family, Enumeration};
+use mexhunt::pure::{Enumeration, Family};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -17,7 +17,11 @@ pub mod pure {
     use super::{conjecture_holds, count, family, find, is_period, periods};
 }
 
-fn enumeration(lengths: Vec<u64>, max_value: Option<Count>, counterexamples: bool) -> PyResult<Enumeration> {
+fn enumeration(
+    lengths: Vec<u64>,
+    max_value: Option<Count>,
+    counterexamples: bool,
+) -> PyResult<Enumeration> {
     let lengths = lengths.into_iter().map(|length| Count(length).at_most(usize::MAX));
     let enumeration = Enumeration::new(lengths, max_value.map(|it| it.0)).map_err(invalid)?;
     Ok(if counterexamples { enumeration.only_counterexamples() } else { enumeration })

@@ -133,3 +133,8 @@ def test_nim_says_which_play_it_is() -> None:
     assert nim.solve(3, play="normal").equals(nim.solve(3, alliance="li"))
     with pytest.raises(ValueError, match="is misere, not normal"):
         nim.value([4], alliance=MATRIX, play="normal")
+
+
+def test_a_hunt_of_heap_games_is_that_of_the_command(command):
+    found = heap.hunt(["0.3F", "kayles", "S(2,4,7)"], time_limit=600)
+    assert found.equals(command("heap hunt 0.3F kayles S(2,4,7) --time-limit 600s"))

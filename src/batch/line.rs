@@ -24,10 +24,10 @@ pub(super) fn with_checksum(mut text: String) -> String {
 }
 
 fn checksum(text: &str) -> String {
-    spell(crc32fast::hash(text.as_bytes()))
+    to_text(crc32fast::hash(text.as_bytes()))
 }
 
-fn spell(checksum: u32) -> String {
+fn to_text(checksum: u32) -> String {
     format!("{checksum:08x} ")
 }
 
@@ -43,7 +43,7 @@ pub(super) fn write_with_checksum(
     let mut text = BufWriter::with_capacity(BUFFER_BYTES, summed);
     serde_json::to_writer(&mut text, value)?;
     let Summed(_, sum) = text.into_inner()?;
-    let checksum = spell(sum.finalize());
+    let checksum = to_text(sum.finalize());
     file.write_all(b"\n")?;
     file.rewind()?;
     file.write_all(checksum.as_bytes()).map(|()| checksum)

@@ -23,6 +23,7 @@ use crate::{Control, Error, Result};
 /// The largest part of a split that version 0.1.0 ever recalled.
 const RECALLED: u64 = 1 << 24;
 /// Values from this one on are the large ones of a pure period, which no length up to 14 has.
+#[cfg(feature = "reports")]
 const LEAST_LARGE_VALUE: u64 = 8;
 /// Version 0.1.0 could lose the option 0 when it continued a checkpoint of that game.
 pub(super) const GRUNDY_WARNING: &str = "mexhunt 0.1.0 may have saved wrong values of grundy in this checkpoint, so \

@@ -5,15 +5,18 @@ use std::path::Path;
 
 use same_file::{Handle, is_same_file};
 
-use super::{Common, extension};
+use super::extension;
 use crate::batch::is_checkpoint_file;
-use crate::table::Output;
+use crate::table::{Format, Output};
 use crate::{Error, Result};
 
 /// Opens the output of a command that writes rows or text, and may have a checkpoint.
-pub(super) fn open(common: &Common, checkpoint: Option<&Path>) -> Result<Output> {
-    let out = common.out.as_deref();
-    out.map_or(Ok(()), |file| extension::check(file, common.format))?;
+pub(super) fn open(
+    out: Option<&Path>,
+    format: Option<Format>,
+    checkpoint: Option<&Path>,
+) -> Result<Output> {
+    out.map_or(Ok(()), |file| extension::check(file, format))?;
     open_file(out, checkpoint)
 }
 

@@ -31,7 +31,7 @@ pub(super) struct LongRun {
 impl LongRun {
     /// As [`Common::output`], and the output may be in the checkpoint's folder.
     pub(super) fn output(&self, common: &Common) -> Result<Output> {
-        destination::open(common, self.checkpoint.as_deref())
+        destination::open(common.out.as_deref(), common.format, self.checkpoint.as_deref())
     }
 
     pub(super) fn control(&self, common: &Common) -> Result<Control> {

@@ -47,7 +47,7 @@ pub(super) struct Common {
 impl Common {
     /// Opens the output. Call it before any long work, so that a bad `--out` is found at once.
     pub(super) fn output(&self) -> Result<Output> {
-        destination::open(self, None)
+        destination::open(self.out.as_deref(), self.format, None)
     }
 
     /// The same, for a command that reads these files.

@@ -61,13 +61,13 @@ impl FromStr for Ranges {
     }
 }
 
-/// The canonical spelling: equal sets give equal text.
+/// The canonical form: equal sets give equal text.
 impl fmt::Display for Ranges {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let spell = |range: &RangeInclusive<u64>| {
+        let to_text = |range: &RangeInclusive<u64>| {
             [range.start(), range.end()].into_iter().dedup().join("..")
         };
-        self.0.iter().map(spell).format(",").fmt(f)
+        self.0.iter().map(to_text).format(",").fmt(f)
     }
 }
 

@@ -169,12 +169,9 @@ impl Report {
         let (old, new) = (Opened::new(old.as_ref(), hints)?, Opened::new(new.as_ref(), hints)?);
         refuse_unused_header(hints, &[&old, &new])?;
         let (old_kinds, new_kinds) = (old.kinds()?, new.kinds()?);
-        let pairs =
-            || old_kinds.iter().cartesian_product(&new_kinds).map(|(&old, &new)| [old, new]);
-        let found = pairs()
-            .find(|[old, new]| old == new)
-            .or_else(|| pairs().find(|[old, new]| old.kind == new.kind));
-        let schemas = found.ok_or_else(|| {
+        let mut pairs =
+            old_kinds.iter().cartesian_product(&new_kinds).map(|(&old, &new)| [old, new]);
+        let schemas = pairs.find(|[old, new]| old.kind == new.kind).ok_or_else(|| {
             other_kinds([
                 (old.sheet.name(), old_kinds[0].name),
                 (new.sheet.name(), new_kinds[0].name),

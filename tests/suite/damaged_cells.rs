@@ -132,7 +132,7 @@ const NIM: &str =
 fn verify_passes_no_false_row_of_any_kind() {
     let value = format!("nim value {NIM} --passes {{passes}} {{position}}");
     let (grid, solve) = ("nim grid --piles {piles} --passes {passes}", "nim solve");
-    let kinds: [(&str, &[&str]); 21] = [
+    let kinds: [(&str, &[&str]); 22] = [
         ("pure list --length 6..9", &["pure list --length {length}"]),
         (
             "pure count --length 5..9 --max-value 3",
@@ -141,6 +141,7 @@ fn verify_passes_no_false_row_of_any_kind() {
         ("pure check 2 3 3 2 1", &["pure check {sequence}"]),
         ("pure family --discover 2 3 3 2 1", &["pure family {pattern} --from {from}"]),
         ("octal solve 0.77 0.4 0.6 0.52 couples --max-heap 300", &[SOLVE]),
+        ("heap hunt 0.3F 0.8 S(2,4,7) --time-limit 1h", &[HEAP_SOLVE]),
         ("octal hunt 0.77 0.4 0.07 0.45 --time-limit 1h", &[SOLVE, RARE_HEAPS]),
         (
             "heap solve 0.3F 0.B1 0.8 0.F6 0.77 S(2,4,7) all-but(2,3,7) --max-heap 200",

@@ -154,11 +154,8 @@ fn rows_of_heap_meet_the_same_checks_and_those_of_octal() {
     assert_eq!(sorted(&stdout_in(&folder, "merge --best heap.csv octal.csv")), sorted(&octal));
     let all = stdout_in(&folder, "merge --best octal.csv open.csv");
     assert_eq!(sorted(&all), sorted(&(heap + open.lines().nth(1).unwrap())));
-    assert_refused_in(
-        &folder,
-        "merge --best octal.csv open.csv --out octal.csv",
-        "lacks some of its columns",
-    );
+    stdout_in(&folder, "merge --best octal.csv open.csv --out octal.csv");
+    assert_eq!(fs::read_to_string(folder.path().join("octal.csv")).unwrap(), all);
 }
 
 #[test]

@@ -156,3 +156,39 @@ fn a_malformed_game_gets_one_line() {
     assert_refused("heap period 0.F6 --max-heap 1500", "0.F6");
     assert_refused("octal solve 0.3F --max-heap 10", "`mexhunt heap`");
 }
+
+#[test]
+fn a_hunt_takes_any_game_and_its_report_folds_with_those_of_octal() {
+    let folder = tempdir().unwrap();
+    let hunt =
+        "heap hunt 0.3F 0.28 0.07 S(2,4,7) all-but(2,3,7) --time-limit 1h --checkpoint saved";
+    let first = run_in(&folder, &format!("{hunt} --out hunt.csv"));
+    assert!(
+        first.stderr.contains("solved: 0.28 has period 53, saltus 16 and preperiod 1"),
+        "{}",
+        first.stderr
+    );
+    let (again, report) =
+        (run_in(&folder, hunt), fs::read_to_string(folder.path().join("hunt.csv")).unwrap());
+    assert!(again.stdout == report && !again.stderr.contains("solved: "));
+    assert!(stdout_in(&folder, "verify hunt.csv").contains("(heap hunt): 0 false, 5 confirmed"));
+
+    stdout_in(&folder, "octal solve 0.07 0.6 --max-heap 100 --out census.csv");
+    assert!(
+        run_in(&folder, "diff census.csv hunt.csv --format table")
+            .stdout
+            .contains("Newly solved games (5)")
+    );
+    let best = stdout_in(&folder, "merge --best census.csv hunt.csv");
+    assert!(
+        report.lines().all(|line| best.contains(line)) && best.contains("\n0.6,0.37,1,open,,,,"),
+        "{best}"
+    );
+    let continued = run_in(&folder, "heap hunt --games hunt.csv --time-limit 1h");
+    assert!(continued.stdout == report && !continued.stderr.contains("solved: "));
+    assert_refused_in(
+        &folder,
+        "octal hunt --games hunt.csv --time-limit 1h",
+        "is not an octal game",
+    );
+}

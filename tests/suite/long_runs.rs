@@ -375,7 +375,10 @@ fn a_block_of_zeros_costs_only_the_units_that_it_covers() {
     fs::write(&units, &bytes).unwrap();
 
     let status = run_in(&folder, "status saved");
-    assert!(status.stdout.contains(&format!("{} of {all} games", all - lost)), "{}", status.stdout);
+    let rows: usize =
+        status.stdout.split("done: ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    // A line has the rows of all the codes of a class.
+    assert!((256 - 2 * lost..=256 - lost).contains(&rows), "{}", status.stdout);
     assert!(fs::read(&units).unwrap() == bytes);
     let run = run_in(&folder, question);
     assert!(run.stdout == expected && lines_in(&units).len() == all);
@@ -479,10 +482,7 @@ fn merge_names_the_shard_that_is_wrong() {
         stdout_in(&folder, &format!("octal census --digits 1 --max-heap {flags} --out {name}"));
     }
     for (arguments, cause) in [
-        (
-            "merge a",
-            "missing shards of `octal census --digits 1 --lead 0 --max-heap 9 (split by game)`: 1/2",
-        ),
+        ("merge a", "missing shards of `octal census --digits 1 --lead 0 --max-heap 9`: 1/2"),
         ("merge a b b", "shard 1/2 is repeated: b and b"),
         ("merge a c", "mismatched shards: c is"),
         ("merge a d", "mismatched shards: d is"),

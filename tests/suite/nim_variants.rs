@@ -7,7 +7,7 @@ use mexhunt::Control;
 use mexhunt::reports::{Hints, Report};
 use tempfile::{TempDir, tempdir};
 
-use crate::common::{assert_refused, assert_refused_in, run_in, stdout, stdout_in};
+use crate::common::{assert_refused, run_in, stdout, stdout_in};
 
 /// The status of `verify --strict` on a report, and on a copy whose last line has been changed.
 fn verdicts(folder: &TempDir, question: &str, [old, new]: [&str; 2]) -> [Option<i32>; 2] {
@@ -36,7 +36,12 @@ fn other_rules_add_their_columns_and_can_be_verified() {
 
     stdout_in(&folder, &format!("{plain} --out plain.csv"));
     stdout_in(&folder, &format!("{grid} --out grid.csv"));
-    assert_refused_in(&folder, "diff plain.csv grid.csv", "nim grid --game --alliance");
+    let compared = run_in(&folder, "diff plain.csv grid.csv").stdout;
+    assert!(
+        compared.contains("only-old")
+            && compared.lines().skip(1).all(|line| line.starts_with("only-")),
+        "{compared}"
+    );
     assert!(stdout_in(&folder, "plot grid.csv").contains("Last Nim (alliance li) with s = 0"));
 }
 

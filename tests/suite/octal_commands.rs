@@ -128,7 +128,7 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 fn bad_input_gets_one_line() {
     for (arguments, cause) in [
-        ("solve 0.8 --max-heap 9", "`8` is not an octal digit"),
+        ("solve 0.8 --max-heap 9", "0.8 is not an octal game"),
         ("solve 77 --max-heap 9", "0.77"),
         ("solve 0.7", "--max-heap"),
         ("solve 0.7 --max-heap 1e30", "too large"),

@@ -26,8 +26,8 @@ fn a_finished_checkpoint_holds_the_rows_of_its_report() {
         ("octal hunt 0.4 0.07 0.156 --time-limit 1h", "found: 0.156 has period 349 and"),
         ("octal stats 0.104 0.6 --min-heap 3 --max-heap 900", "done: 2 of 2 games\n"),
         ("octal histogram couples --max-heap 900", "found: couples to heap 900 has values up to"),
-        ("heap census --digits 1 --max-heap 300", "done: 16 of 16 games"),
-        ("heap solve 0.3F 0.F6 S(2,4,7) --max-heap 300", "done: 3 of 3 games"),
+        ("heap census --digits 1 --max-heap 300", "done: 16 of 16 codes"),
+        ("heap solve 0.3F 0.F6 S(2,4,7) --max-heap 300", "done: 3 of 3 codes"),
         ("nim table --piles 1..3 --players 3,4 --passes 0..2 --max-pile 3", "done: 114 rows\n"),
         ("nim table --game last --alliance 0,2,1/1,0,2/2,1,0 --piles 7 --max-pile 4", "16384 rows"),
     ] {

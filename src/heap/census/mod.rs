@@ -9,7 +9,7 @@ mod saved;
 use std::fmt;
 use std::sync::Arc;
 
-use super::claims::{Claim, Given};
+use super::claims::Claim;
 use super::entry::Entry;
 use super::groups::Groups;
 use crate::batch::{Batch, Question};
@@ -101,7 +101,7 @@ impl Census {
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn comparing_with(mut self, given: Arc<Given>) -> Self {
+    pub(crate) fn comparing_with(mut self, given: Arc<super::claims::Given>) -> Self {
         self.settings.given = given;
         self
     }

@@ -173,7 +173,10 @@ impl Given {
                 (None, None) => cells.max_heap.unwrap_or(u64::MAX),
             };
             let is_new = proved.is_some() || bound.saturating_add(code.shift()) >= passed;
-            let Some(finding) = is_new.then(|| solver.finding(code, bound)).flatten() else {
+            let at = |bound| Some((solver.finding(code, bound)?, bound));
+            // The other solvers have a finding only where they stopped, and that too may refute a claim.
+            let latest = || at(solver.heaps().checked_sub(1).filter(|_| !code.is_octal())?);
+            let Some((finding, bound)) = is_new.then(|| at(bound).or_else(latest)).flatten() else {
                 continue;
             };
             let counted = cells.rarity.zip(cells.max_heap).and_then(|(claimed, max_heap)| {

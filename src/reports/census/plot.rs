@@ -59,7 +59,7 @@ struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    /// `None` unless the game is spelt with digits alone.
+    /// `None` unless the game is written with digits alone.
     fn new(game: &'a str, colour: RGBColor) -> Option<Self> {
         let (lead, digits) = game.split_once('.').filter(|(lead, _)| lead.len() == 1)?;
         let digits = digits.chars().map(|digit| Some(digit.to_digit(32)? as usize));
@@ -91,7 +91,7 @@ fn map(
         *colour = if *colour == code.colour { code.colour } else { GREY };
     }
 
-    let spell = |number: usize, digits: usize| -> String {
+    let to_text = |number: usize, digits: usize| -> String {
         let digit = |place| char::from_digit((number / radix.pow(place) % radix) as u32, 32);
         (0..digits as u32).rev().filter_map(digit).map(|it| it.to_ascii_uppercase()).collect()
     };
@@ -102,8 +102,8 @@ fn map(
     };
     let places = (down + 1..=digits).join(" and ");
     let label = format!("digit{} {places}", if across > 1 { "s" } else { "" });
-    let x = axis(label, width, width / radix, &|cell| spell(cell, across));
-    let row_name = |cell: usize| format!("{}.{}", leads[cell / height], spell(cell, down));
+    let x = axis(label, width, width / radix, &|cell| to_text(cell, across));
+    let row_name = |cell: usize| format!("{}.{}", leads[cell / height], to_text(cell, down));
     let y = axis(
         "start of the code".to_owned(),
         leads.len() * height,

@@ -10,6 +10,7 @@ use crate::batch::CheckpointReader;
 use crate::heap::census::SavedCensus;
 use crate::heap::{Entry, Game, HuntResults, Notation, Pattern, Status};
 use crate::reports::subject::{NAMED, StatusSummary};
+use crate::rules::MAX_DIGITS;
 
 pub(crate) fn of_census(
     checkpoint: &CheckpointReader,
@@ -22,8 +23,11 @@ pub(crate) fn of_census(
         (codes.max(entries.len()), checkpoint.shard().map_or("", |_| ", in this shard"));
     let mut done = vec![format!("{} of {codes} codes have a row{share}", entries.len())];
     let games = distinct_games(entries.iter().cloned());
+    // A row needs a few more heaps if its code has a shift.
+    let is_behind =
+        |entry: &Entry, heap: u64| entry.reach() < (false, heap.saturating_sub(MAX_DIGITS as u64));
     let is_ahead = |(heap, game): &&(u64, Game)| {
-        games.get(&game.distinct_game()).is_none_or(|it| it.reach() < (false, *heap))
+        games.get(&game.distinct_game()).is_none_or(|it| is_behind(it, *heap))
     };
     let ahead = snapshots.iter().filter(is_ahead).take(NAMED);
     done.extend(ahead.map(|(heap, game)| format!("{} has reached heap {heap}", game.short_name())));

@@ -27,7 +27,7 @@ use crate::rules::{Game, Pattern};
 
 /// Values are forgotten only once the last rare heap is this many times further back than it is
 /// from the start. A later one means starting again, and the factor keeps that cheap in sum.
-const CALM_FACTOR: u64 = 16;
+const FORGETTING_FACTOR: u64 = 16;
 /// When the values crowd the memory, this factor is enough. With a smaller one, a window might first
 /// recur after the proof heap.
 const CROWDED_FACTOR: u64 = 4;
@@ -304,7 +304,7 @@ impl Sequence {
             }
         }
         self.look_for_period();
-        self.forget_if_calm();
+        self.forget_if_rare_heaps_have_stopped();
         Ok(())
     }
 
@@ -351,18 +351,21 @@ impl Sequence {
         };
     }
 
-    fn forget_if_calm(&mut self) {
+    fn forget_if_rare_heaps_have_stopped(&mut self) {
         let end = self.engine.end();
-        let factor = if end >= self.tuning.crowded { CROWDED_FACTOR } else { CALM_FACTOR };
-        let is_calm = |engine: &Engine| {
+        let factor = if end >= self.tuning.crowded { CROWDED_FACTOR } else { FORGETTING_FACTOR };
+        let have_stopped = |engine: &Engine| {
             engine.is_sparse() && end >= factor * engine.reach().max(LEAST_WIDTH) as u64
         };
         let is_due = end >= self.tuning.kept && end == self.shown;
-        if !matches!(self.state, State::Remembering { .. }) || !is_due || !is_calm(&self.engine) {
+        if !matches!(self.state, State::Remembering { .. })
+            || !is_due
+            || !have_stopped(&self.engine)
+        {
             return;
         }
         self.engine.refit();
-        if is_calm(&self.engine) {
+        if have_stopped(&self.engine) {
             let width = self.engine.reach().max(LEAST_WIDTH);
             self.state = State::Watching(Box::new(CycleDetector::new(
                 &self.tuning,
