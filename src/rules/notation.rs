@@ -28,15 +28,19 @@ impl FromStr for Game {
         let rule = match (text.split_once(['(', '{']), text.split_once(':')) {
             (Some((name, members)), _) => set(name, members),
             (_, Some((name, numbers))) => splitting(name, numbers),
-            _ if text.starts_with(|c: char| c.is_ascii_digit() || POINTS.contains(&c)) => {
-                code(text)
-            }
+            _ if is_code(text) => code(text),
             _ => named(text),
         };
         rule.map(Self).map_err(|cause| {
             Error::Invalid(format!("`{}` is not a game: {cause}", abridge(text, 2 * LONGEST_TITLE)))
         })
     }
+}
+
+/// Whether it starts as a code does, and no name: with a decimal digit, or with at most one digit before its point.
+fn is_code(text: &str) -> bool {
+    let lead = text.split(POINTS).next().unwrap_or(text).trim_end_matches('!');
+    text.starts_with(|c: char| c.is_ascii_digit()) || lead.len() < 2 && !text.is_empty()
 }
 
 /// A name without its case and punctuation.

@@ -135,7 +135,7 @@ fn bad_input_gets_one_line() {
         ("solve 0.007 --max-heap 1G --out nowhere/a.csv", "there is no folder nowhere"),
         ("solve 0.007 --max-heap 1G --format bfile", "only `octal values`"),
         ("solve --games nothing.csv --max-heap 9", "cannot read nothing.csv"),
-        ("census --digits 9 --max-heap 9", "1..=8"),
+        ("census --digits 9 --max-heap 9", "1 to 8 digits"),
         ("census --digits 2 --lead 1 --max-heap 9", "--lead"),
         ("census --digits 2 --max-heap 9 --shard 2/2", "0 <= I < N"),
         ("values 0.7 --min-heap 9 --max-heap 3", "is above"),

@@ -31,7 +31,7 @@ fn a_row_is_confirmed_only_by_what_it_claims() {
         ("code,period,preperiod\n0.6,999999,999999\n", "--budget 1M", [0, 0, 0, 1]),
         ("code,heap,result\n0.07,5,9\n", "", [0, 0, 0, 1]),
         ("code,heap,value\n0.07,5,?\n0.07,6,\n0.07,7,1\n", "", [0, 1, 0, 2]),
-        ("length,periods,orbits\n7,7,?\n40,123,\n", "", [0, 1, 0, 1]),
+        ("length,periods,orbits\n7,7,?\n40,123,\n", "--budget 10M", [0, 1, 0, 1]),
         ("players,passes,piles,position,result\n3,0,2,1 2,7\n", "", [0, 0, 0, 1]),
         ("code,min_heap,max_heap,zeros,rare_heaps\n0.6,0,999,14,3\n", "", [0, 0, 1, 0]),
         ("# A002188\n3 1\n4 0\n5 1\n", "--game grundy", [1, 2, 0, 0]),

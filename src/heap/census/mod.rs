@@ -41,6 +41,7 @@ pub struct Census {
 pub struct Findings {
     census: Census,
     results: Results,
+    omissions: Vec<Error>,
 }
 
 impl Census {
@@ -113,8 +114,10 @@ impl Census {
         let bytes_each = if self.settings.notation == Notation::Octal { 64 } else { 256 };
         batch.set_aside(bytes_each * count as u64, format_args!("the rows of {count} codes"))?;
         let groups = batch.prepare(|| Groups::new(&self.games, &|| batch.poll()))?;
-        let results = pass::run_all(&self.settings, &groups, count, &batch)?;
-        let (findings, given) = (Findings { results, census: self.clone() }, &self.settings.given);
+        let mut results = pass::run_all(&self.settings, &groups, count, &batch)?;
+        let omissions = std::mem::take(&mut results.omissions).into_values().collect();
+        let (findings, given) =
+            (Findings { results, omissions, census: self.clone() }, &self.settings.given);
         // Some rows may have come from the checkpoint, with no values.
         for entry in findings.entries().take_while(|_| !given.claims().is_empty()) {
             given.compare_with_row(&Claim::of_entry(&entry, "this run"));
@@ -136,7 +139,7 @@ impl Findings {
 
     /// The limit that each of the other games hit. Each names its game.
     pub fn omissions(&self) -> &[Error] {
-        &self.results.omissions
+        &self.omissions
     }
 
     /// The command whose columns its report has.

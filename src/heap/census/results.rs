@@ -1,5 +1,7 @@
 //! What a census has settled so far, in a few bytes for each code.
 
+use std::collections::BTreeMap;
+
 use hashbrown::HashMap;
 
 use super::outcome::Outcome;
@@ -19,7 +21,8 @@ pub(super) struct Results {
     findings: Vec<Finding>,
     /// By the place of a finding, its bound, if the game was too dense to go on.
     left_at: HashMap<usize, u64>,
-    pub(super) omissions: Vec<Error>,
+    /// By the number of each code that hit a limit.
+    pub(super) omissions: BTreeMap<usize, Error>,
 }
 
 impl Results {
@@ -50,7 +53,9 @@ impl Results {
                         FIRST_FINDING + self.place_of(finding, outcome.left_at, first) as u32
                     }
                     None => {
-                        self.omissions.extend(outcome.limit.map(|limit| omission(member, limit)));
+                        self.omissions.extend(
+                            outcome.limit.map(|limit| (member.number, omission(member, limit))),
+                        );
                         LEFT_OUT
                     }
                 };

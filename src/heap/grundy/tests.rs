@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::Summary;
 use super::general::{Decision, Engine, decide};
 use crate::heap::{Census, Entry, Sum, stream_values};
-use crate::rules::{Game, Pattern, Status, definition};
+use crate::rules::{Game, Notation, Pattern, Status, definition};
 use crate::{Control, Error};
 
 const CODES: &str = r"[0048CG]!?\.([0-9A-V]!?){0,3}(\[([0-9A-V]!?){1,2}\])?";
@@ -21,7 +21,10 @@ fn control() -> Control {
 }
 
 fn entry(game: &Game, max_heap: u64) -> Entry {
-    let findings = Census::of_games([game.clone()], max_heap).unwrap().run(&control()).unwrap();
+    let findings = Census::of_games_in(Notation::Heap, [game.clone()], max_heap)
+        .unwrap()
+        .run(&control())
+        .unwrap();
     findings.entries().next().unwrap()
 }
 
