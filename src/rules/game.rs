@@ -151,11 +151,16 @@ impl Game {
         head == [Digit::UNEQUAL_SPLIT] || head.iter().all(|digit| digit.bits < 8 && !digit.unequal)
     }
 
-    /// The bits of its digits, if they are octal and are all of the rules.
+    /// Whether its digits are octal, and are all of the rules.
+    pub(super) fn has_octal_code(&self) -> bool {
+        matches!(self.0, Rule::Code { .. } | Rule::Treblecross)
+            && self.is_octal()
+            && !self.digits()[0].unequal
+    }
+
+    /// The bits of those digits.
     pub(super) fn octal_code(&self) -> Option<Vec<u8>> {
-        let is_code = matches!(self.0, Rule::Code { .. } | Rule::Treblecross);
-        (is_code && self.is_octal() && !self.digits()[0].unequal)
-            .then(|| self.digits().iter().map(|digit| digit.bits).collect())
+        self.has_octal_code().then(|| self.digits().iter().map(|digit| digit.bits).collect())
     }
 
     /// The first place of the tail, and its length.

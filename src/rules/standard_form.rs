@@ -8,20 +8,19 @@ impl Game {
     /// While a heap of one has no move, it is as good as no heap, and every heap can be called one
     /// smaller. The heaps below the shift all have value 0. A game with no octal code is its own form.
     pub fn standard_form(&self) -> (Game, u64) {
-        let Some(mut digits) = self.octal_code() else { return (self.clone(), 0) };
-        let mut shift = 0;
-        while digits.iter().any(|&digit| digit != 0)
-            && digits.get(1).is_none_or(|d| d & Digit::NOTHING == 0)
-        {
-            digits = cousin(&digits);
-            shift += 1;
-        }
-        (Self::of_bits(&digits), shift)
+        let Some(digits) = self.octal_code() else { return (self.clone(), 0) };
+        let shift = self.shift();
+        (Self::of_bits(&(0..shift).fold(digits, |digits, _| cousin(&digits))), shift)
     }
 
-    /// How many zeros its values start with, before those of its standard form.
+    /// How many zeros its values start with, before those of its standard form. The least heap with a move has
+    /// the counters that the move takes, and one for each part.
     pub(crate) fn shift(&self) -> u64 {
-        self.standard_form().1
+        let digits = if self.has_octal_code() { self.digits() } else { &[] };
+        let least_heaps = (0..)
+            .zip(digits)
+            .filter_map(|(taken, digit)| Some(taken + digit.parts().next()? as u64));
+        least_heaps.min().map_or(0, |heap| heap - 1)
     }
 }
 

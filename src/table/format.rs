@@ -67,6 +67,7 @@ pub(super) fn escape(format: Format, text: &str) -> String {
 }
 
 /// Keeps a spreadsheet from running a cell as a formula.
+#[inline]
 pub(super) fn inert(cell: &str) -> Cow<'_, [u8]> {
     match cell.as_bytes() {
         [b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r', ..] => [b"'", cell.as_bytes()].concat().into(),

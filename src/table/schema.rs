@@ -140,6 +140,13 @@ impl Schema {
         })
     }
 
+    /// How many columns it has, if they are the first of its kind.
+    #[cfg(feature = "cli")]
+    pub(super) fn leading_columns(&self) -> Option<usize> {
+        let count = self.columns.len() - self.lacks.count_ones() as usize;
+        (self.lacks.trailing_zeros() as usize >= count).then_some(count)
+    }
+
     pub(crate) fn own_columns(&self) -> impl Iterator<Item = &'static Column> + Clone + use<> {
         self.select(self.columns)
     }

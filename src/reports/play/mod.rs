@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::subject::Subject;
 use crate::rules::Game;
-use crate::table::{Cell, Kind, Rows, Word, kind, spaced};
+use crate::table::{Cell, Kind, Rows, Word, kind};
 use crate::verify::Verifier;
 
 kind! {
@@ -33,12 +33,18 @@ impl Play {
         leaves: &[u64],
         cells: &[u64],
     ) -> Vec<String> {
-        let game = game.map_or_else(String::new, |game| format!("{game}: "));
-        match (leaves, cells) {
-            ([], []) => vec![format!("{game}{heap} -> 0")],
-            (_, []) => vec![format!("{game}{heap} -> {}", spaced(leaves))],
-            _ => cells.iter().map(|cell| format!("{game}{heap} -> cell {cell}")).collect(),
+        let mut text = String::with_capacity(64);
+        text.extend(game.map(|game| format!("{game}: ")));
+        heap.write_to(&mut text);
+        text += " ->";
+        if !cells.is_empty() {
+            return cells.iter().map(|cell| format!("{text} cell {cell}")).collect();
         }
+        for part in if leaves.is_empty() { &[0] } else { leaves } {
+            text.push(' ');
+            part.write_to(&mut text);
+        }
+        vec![text]
     }
 
     pub(crate) fn parse_move(text: &str) -> Option<(Option<&str>, u64, Left)> {

@@ -115,7 +115,11 @@ impl<K: Kind> Writer<K> {
     }
 
     pub(crate) fn line(&mut self, line: &Line<K>) -> Result<()> {
-        self.write(line.cells.iter().map(String::as_str))
+        // The longest reports have such forms, and a slice is quicker than a selection.
+        match self.form.leading_columns() {
+            Some(count) => self.write(line.cells[..count].iter().map(String::as_str)),
+            None => self.write(self.form.select(&line.cells).map(String::as_str)),
+        }
     }
 
     /// Makes aligned columns at least as wide as this row needs, for rows that will be flushed.
@@ -151,11 +155,10 @@ impl<K: Kind> Writer<K> {
 
     /// Writes again a row that was read.
     pub(crate) fn copy(&mut self, row: Row<K>) -> Result<()> {
-        self.write(row.cells())
+        self.write(self.form.select(row.cells()))
     }
 
     fn write<'a>(&'a mut self, cells: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
-        let cells = self.form.select(cells);
         let Some(mark) = &self.mark else { return self.body.write(cells) };
         self.manifest.iter_mut().for_each(|manifest| manifest.contents.add(cells.clone()));
         self.body.write(cells.chain([mark.as_str()]))

@@ -61,12 +61,13 @@ impl Marks {
     pub(in crate::heap) fn mex(&mut self, options: impl ExactSizeIterator<Item = u64>) -> u64 {
         self.turn += 1;
         self.turns.resize(self.turns.len().max(options.len()), 0);
+        let (turns, now) = (&mut self.turns[..], self.turn);
         for option in options {
-            if let Some(turn) = self.turns.get_mut(option as usize) {
-                *turn = self.turn;
+            if let Some(turn) = turns.get_mut(option as usize) {
+                *turn = now;
             }
         }
-        self.turns.iter().take_while(|&&turn| turn == self.turn).count() as u64
+        turns.iter().take_while(|&&turn| turn == now).count() as u64
     }
 }
 
