@@ -38,7 +38,7 @@ class HeapSolution:
 
 @dataclass(frozen=True)
 class Move:
-    """In a heap of a game, a move that leaves these heaps. In Treblecross it marks one of `cells`."""
+    """A move in a heap that leaves these heaps. In Treblecross it marks one of `cells`."""
 
     game: str
     heap: int

@@ -40,19 +40,22 @@ mod _native {
 /// A report of the command, or a typed table with some of its columns, as a pandas frame.
 ///
 /// Codes are strings, and lists are tuples. `game` names the game of a file that does not, such as a
-/// b-file. What was assumed or left out is given as a warning.
+/// b-file, and `header` the columns of a file that has none. What was assumed or left out is given
+/// as a warning.
 #[pyfunction]
-#[pyo3(signature = (path, *, game = None))]
+#[pyo3(signature = (path, *, game = None, header = None))]
 fn read_report<'py>(
     py: Python<'py>,
     path: PathBuf,
     game: Option<&str>,
+    header: Option<Vec<String>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     // A missing file then raises what Python's own functions do.
     py.import("os")?.call_method1("stat", (&path,))?;
     let game = game.map(arguments::parsed::<mexhunt::heap::Game>).transpose()?;
     let read = move |task: &Task| {
-        let report = Report::read(path, &game.into_iter().fold(Hints::default(), Hints::game))?;
+        let hints = Hints::default().header(header.unwrap_or_default());
+        let report = Report::read(path, &game.into_iter().fold(hints, Hints::game))?;
         report.warnings().for_each(|warning| task.warn(warning));
         for header in report.other_headers() {
             task.warn(format_args!(

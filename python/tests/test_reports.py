@@ -33,12 +33,14 @@ def test_a_report_with_no_rows_has_its_columns(command):
 
 
 def test_a_bfile_takes_its_game(tmp_path):
-    frame = read(tmp_path, "0 0\n1 1\n2 2\n", game="kayles")
+    with pytest.warns(UserWarning, match="read as heap and value"):
+        frame = read(tmp_path, "0 0\n1 1\n2 2\n", game="kayles")
     assert frame.to_numpy().tolist() == [["0.77", 0, 0], ["0.77", 1, 1], ["0.77", 2, 2]]
 
 
 def test_a_bfile_takes_any_heap_game(tmp_path: Path) -> None:
-    assert read(tmp_path, "0 0\n1 1\n", game="0.F6").code.tolist() == ["0.F6", "0.F6"]
+    frame = read(tmp_path, "0 0\n1 1\n", game="0.F6", header=["heap", "value"])
+    assert frame.code.tolist() == ["0.F6", "0.F6"]
 
 
 def test_one_shard_is_refused(command: Callable[[str], pd.DataFrame]) -> None:
