@@ -40,7 +40,8 @@ fn question(command: &str) -> Option<(Question, String)> {
     let names = rest.split(" --").next()?;
     let games = || match number("--digits") {
         Some(digits) => {
-            let leads = flag("--lead").unwrap_or("0").split(',').map(|lead| lead.parse().ok());
+            let leads =
+                flag("--lead").unwrap_or("0").split(',').map(|lead| lead.parse::<u8>().ok());
             let list =
                 GameList::codes(notation, digits as u32, 8, &leads.collect::<Option<Vec<_>>>()?);
             Some(Games::from(&list.ok()?))
