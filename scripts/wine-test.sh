@@ -44,7 +44,7 @@ expect_status 2 windows "${question[@]}" --max-heap 1T --time-limit 1s
 wait $!
 agrees_at 12M
 
-expect_status 2 windows verify windows.csv --out windows.csv
+expect_status 2 windows show windows.csv --out windows.csv
 windows pure count --length 1..14 --checkpoint counted >counts.csv
 "$native" pure count --length 1..14 --checkpoint counted | cmp - counts.csv
 echo "Wine: a run stopped, kept its lock, continued, and gave this machine's reports"
