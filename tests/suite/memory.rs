@@ -71,3 +71,12 @@ fn the_flag_bounds_the_resident_memory() {
     assert_eq!(child.wait().unwrap().code(), Some(3));
     assert!((LIMIT / 4..LIMIT).contains(&peak), "{peak}");
 }
+
+#[test]
+fn a_line_that_cannot_be_read_within_the_limit_is_refused() {
+    let folder = tempdir().unwrap();
+    let file = folder.path().join("long.csv");
+    fs::write(&file, format!("code,heap,value\n0.77,1,{}\n", "1".repeat(20_000_000))).unwrap();
+    let run = run_under("ulimit -v 100000", &format!("show {}", file.display()));
+    assert!(run.status == Some(3) && run.stderr.contains("long.csv"), "{}", run.stderr);
+}

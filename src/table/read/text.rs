@@ -7,6 +7,7 @@ use std::path::Path;
 
 use encoding_rs::{CoderResult, UTF_8};
 
+use crate::base::memory;
 use crate::table::rows::{error_at, too_large};
 use crate::{Error, Result};
 
@@ -14,6 +15,9 @@ use crate::{Error, Result};
 pub(crate) const LONGEST_LINE: usize = 32 << 20;
 /// The most bytes in a line that lists piles or moves, and so in any line.
 pub(crate) const LONGEST_LIST: usize = 1 << 30;
+
+/// Reading a line may take so many times its bytes: for its record, its cells and their parsed forms.
+const LINE_COPIES: u64 = 8;
 
 /// The decoder stops if it has less room than the longest character needs.
 const LONGEST_CHARACTER: usize = 4;
@@ -56,7 +60,10 @@ impl Text {
             text = String::from_utf8(with_line_feeds(text.into_bytes())).map_err(Error::invalid)?;
         }
         let text = Self { name, text };
-        text.check_lines(LONGEST_LIST).map(|()| text)
+        text.check_lines(LONGEST_LIST)?;
+        let longest = text.text.lines().map(str::len).max().unwrap_or(0) as u64;
+        memory::require(LINE_COPIES * longest, format_args!("a line of {}", text.name))?;
+        Ok(text)
     }
 
     /// Each line with its number.
