@@ -16,7 +16,7 @@ pub(crate) struct Tuning {
     pub(crate) depth: Option<usize>,
     /// Whether the later ones are sifted, and not marked. Without it, they are where that is faster.
     pub(crate) sifts: Option<bool>,
-    /// Whether they are scattered over all the parts. Without it, they are where few are needed.
+    /// Whether they are scattered over all the parts. Without it, they are where few are needed and it pays.
     pub(crate) scatters: Option<bool>,
     /// Whether the splits with a rare part are sieved too. Without it, they are if they are few.
     pub(crate) marks_rare: Option<bool>,

@@ -38,11 +38,15 @@ pub struct Parts<'a> {
 
 /// Scratch space.
 #[derive(Clone)]
-pub struct Panel([[Line; LOWS]; PANEL]);
+pub struct Panel {
+    lows: [[Line; LOWS]; PANEL],
+    /// Of the tile at hand, where it takes several passes.
+    highs: [[Line; 2]; PANEL],
+}
 
 impl Default for Panel {
     fn default() -> Self {
-        Self([Default::default(); PANEL])
+        Self { lows: [Default::default(); PANEL], highs: [Default::default(); PANEL] }
     }
 }
 
@@ -64,12 +68,12 @@ impl Routine for Product<'_> {
     type Output = ();
 
     fn run<Short: Lanes, Long: Lanes>(self) {
-        let Self { parts, lags, rows, panel: Panel(panel) } = self;
+        let Self { parts, lags, rows, panel: Panel { lows, highs } } = self;
         for lags in lags.chunks(PANEL) {
-            Long::enter(|| pack::<Long>(parts, lags, panel));
+            Long::enter(|| pack::<Long>(parts, lags, lows));
             let most = if Long::IS_ONE_REGISTER { 3 } else { 2 };
             for (first, rows) in (0..).step_by(most).zip(rows.chunks_mut(most)) {
-                let tile = Tile { parts, lags, panel, first };
+                let tile = Tile { parts, lags, lows, highs, first };
                 match (Long::IS_ONE_REGISTER, rows.len()) {
                     (true, 3) => Long::enter(|| tile.add::<Long, 8, 3>(rows)),
                     (true, 2) => Long::enter(|| tile.add::<Long, 8, 2>(rows)),
@@ -94,43 +98,61 @@ fn pack<V: Lanes>(parts: Parts, lags: &[FarLag], panel: &mut [[Line; LOWS]; PANE
 }
 
 /// The ranks with a few high parts, from the `first` on.
-#[derive(Clone, Copy)]
 struct Tile<'a> {
     parts: Parts<'a>,
     lags: &'a [FarLag],
-    panel: &'a [[Line; LOWS]; PANEL],
+    lows: &'a [[Line; LOWS]; PANEL],
+    highs: &'a mut [[Line; 2]; PANEL],
     first: usize,
 }
 
 impl Tile<'_> {
     /// The registers hold a vector of heaps for `L` low parts and `H` high ones.
     #[inline(always)]
-    fn add<V: Lanes, const L: usize, const H: usize>(self, rows: &mut [[Line; LOWS]]) {
-        let Self { parts, lags, panel, first } = self;
+    fn add<V: Lanes, const L: usize, const H: usize>(mut self, rows: &mut [[Line; LOWS]]) {
+        self.add_piece::<V, L, H, true>(0, rows);
+        for piece in 1..size_of::<Line>() / V::COUNT * (LOWS / L) {
+            self.add_piece::<V, L, H, false>(piece, rows);
+        }
+    }
+
+    /// Finding the line of a high part costs as much as using it. So the `FIRST` piece copies it for any others.
+    #[inline(always)]
+    fn add_piece<V: Lanes, const L: usize, const H: usize, const FIRST: bool>(
+        &mut self,
+        piece: usize,
+        rows: &mut [[Line; LOWS]],
+    ) {
+        let Self { parts, lags, lows, first, .. } = *self;
         let rows = &mut rows[..H];
-        for piece in 0..size_of::<Line>() / V::COUNT * (LOWS / L) {
-            let (byte, low) = (piece / (LOWS / L) * V::COUNT, piece % (LOWS / L) * L);
-            let mut sums = [[V::splat(0); L]; H];
-            for (h, l) in (0..H * L).map(|place| (place / L, place % L)) {
-                sums[h][l] = V::load(&bytemuck::bytes_of(&rows[h][low + l].0)[byte..]);
-            }
-            for (lag, lines) in lags.iter().zip(panel) {
-                let mut highs = [V::splat(0); H];
-                for (h, high) in highs.iter_mut().enumerate() {
-                    let start =
-                        (parts.highs[(first + h) ^ usize::from(lag.high)] - lag.back) as usize;
-                    *high = V::load(&parts.bytes[start + byte..start + byte + V::COUNT]);
+        let (byte, low) = (piece / (LOWS / L) * V::COUNT, piece % (LOWS / L) * L);
+        let mut sums = [[V::splat(0); L]; H];
+        for (h, l) in (0..H * L).map(|place| (place / L, place % L)) {
+            sums[h][l] = V::load(&bytemuck::bytes_of(&rows[h][low + l].0)[byte..]);
+        }
+        for ((lag, lines), copies) in lags.iter().zip(lows).zip(&mut *self.highs) {
+            let mut highs = [V::splat(0); H];
+            for (h, high) in highs.iter_mut().enumerate() {
+                let line = if FIRST {
+                    let start = parts.highs[(first + h) ^ usize::from(lag.high)] - lag.back;
+                    &parts.bytes[start as usize..start as usize + size_of::<Line>()]
+                } else {
+                    bytemuck::bytes_of(&copies[h].0)
+                };
+                *high = V::load(&line[byte..]);
+                if FIRST && !V::IS_ONE_REGISTER {
+                    copies[h].0 = bytemuck::pod_read_unaligned(line);
                 }
-                for l in 0..L {
-                    let lows = V::load(&bytemuck::bytes_of(&lines[low + l].0)[byte..]);
-                    for h in 0..H {
-                        sums[h][l] = sums[h][l].or(lows.and(highs[h]));
-                    }
+            }
+            for l in 0..L {
+                let lows = V::load(&bytemuck::bytes_of(&lines[low + l].0)[byte..]);
+                for h in 0..H {
+                    sums[h][l] = sums[h][l].or(lows.and(highs[h]));
                 }
             }
-            for (h, l) in (0..H * L).map(|place| (place / L, place % L)) {
-                sums[h][l].store(&mut bytemuck::bytes_of_mut(&mut rows[h][low + l].0)[byte..]);
-            }
+        }
+        for (h, l) in (0..H * L).map(|place| (place / L, place % L)) {
+            sums[h][l].store(&mut bytemuck::bytes_of_mut(&mut rows[h][low + l].0)[byte..]);
         }
     }
 }

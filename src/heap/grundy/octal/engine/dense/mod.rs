@@ -8,6 +8,7 @@
 //! which is faster by the split but finds only that value. How deep the sieve goes adapts, until one
 //! more split would cost what it saves in scans.
 
+mod scattering;
 mod sieve;
 
 use std::ops::Range;
@@ -20,6 +21,7 @@ use super::store::{SCAN_START_CYCLES, Store};
 use crate::heap::grundy::octal::kernel::{BAND, TILE};
 use crate::heap::grundy::octal::moves::Moves;
 use crate::heap::grundy::octal::tuning::Tuning;
+use scattering::Scattering;
 use sieve::{Plan, Sieve};
 
 /// Rough costs, in cycles: of scanning one split, and of a heap that has no options.
@@ -58,9 +60,11 @@ pub(super) struct Dense {
     start: u64,
     /// The largest smaller part that the next totals are sieved to.
     depth: usize,
-    /// The scans since the batch began, and the splits that they passed.
+    /// The scans since the batch began, their turns, and the splits that they passed.
     scans: usize,
+    turns: usize,
     scanned: usize,
+    scattering: Scattering,
     /// The totals that the latest scan had to look at, each with its first part in doubt.
     doubts: Vec<(u64, usize)>,
     /// One for each thread.
@@ -208,6 +212,7 @@ impl Dense {
                 let Some(parts) = parts.filter(|parts| parts.start < end) else { continue };
                 let (larger, smaller) = at.store.splits(total, parts.start, parts.end.min(end) - 1);
                 let place = at.tuning.backend.find_xor(larger, smaller, value);
+                self.turns += 1;
                 self.scanned += larger.len() - place.unwrap_or(0);
                 if place.is_some() {
                     sieve::insert(&mut self.found[row * self.words..][..self.words], value);
@@ -229,7 +234,8 @@ impl Dense {
         let spared = splits as f32 - SPLITS_PER_VALUE * f32::from(at.max_value);
         let rare_pays = sieve::rare_cycles(at) < sieve::split_cycles(at) * spared;
         let rare_in = at.tuning.marks_rare.unwrap_or(rare_pays).then_some(at.rare.space);
-        Plan::new(at, at.tuning.depth.unwrap_or(self.depth.max(FIRST_DEPTH)), rare_in, batch)
+        let depth = at.tuning.depth.unwrap_or(self.depth.max(FIRST_DEPTH));
+        Plan::new(at, depth, rare_in, batch, self.scattering.is_allowed)
     }
 
     /// Moves the depth towards where one more split would cost what it saves. It would shorten every
@@ -242,6 +248,8 @@ impl Dense {
         let saved = scans * (SCAN_CYCLES + SCAN_START_CYCLES as f32 * spared);
         let heaps = heap.saturating_sub(self.start).min(self.plans.len() as u64);
         let cycles = self.plans.last().map_or(0.0, |plan| plan.last_split_cycles(at));
+        let starts = (SCAN_START_CYCLES * std::mem::take(&mut self.turns)) as f32;
+        self.scattering.end_batch((starts + SCAN_CYCLES * scanned) / heaps.max(1) as f32);
         self.depth = match saved > cycles * heaps as f32 {
             true => (depth + depth / ADAPTATION).min(at.store.recent.len()),
             false => depth - depth / ADAPTATION,

@@ -89,6 +89,7 @@ impl Plan {
         depth: usize,
         rare_in: Option<Space>,
         batch: usize,
+        may_scatter: bool,
     ) -> Self {
         // A new value costs a sift about a cycle more, and split k is new about once in 2 k / `max_value`.
         let saving = (mark_cycles(at) - split_cycles(at)).max(0.1);
@@ -114,8 +115,9 @@ impl Plan {
             marked.min(depth).min(if sifts { depth } else { 2 * STRETCH }),
             at.smaller_part(at.store.end()),
         );
-        let pays =
-            rare_in.is_some() && (LEAST_SCATTERED..=parts / SCATTERED_SHARE).contains(&depth);
+        let pays = may_scatter
+            && rare_in.is_some()
+            && (LEAST_SCATTERED..=parts / SCATTERED_SHARE).contains(&depth);
         let scatters = at.tuning.scatters.unwrap_or(pays);
         if scatters && marked >= least && marked + 4 * STRETCH < parts {
             // The stretches stay where they are for many batches, and so in the cache.
