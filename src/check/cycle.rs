@@ -123,7 +123,7 @@ impl Lag {
 
 /// The different primes that divide a period. One beyond the horizon is not factored, which could
 /// take a minute: its first cycle never ends, so its claim is never found true.
-fn prime_factors(period: u64) -> Vec<u64> {
+pub(super) fn prime_factors(period: u64) -> Vec<u64> {
     let (mut primes, mut trial) = (Vec::new(), 2);
     let mut rest = if period <= HORIZON { period } else { 1 };
     while rest > 1 {

@@ -11,12 +11,14 @@
 //! | `buffer`, `space`, `splits`, `values` | The nim-sequence |
 //! | `period`, `repeat` | The period that some values prove, and the longest repeat at their end |
 //! | `claim`, `cycle`, `claim_check` | The verdict on one row of a census |
+//! | `stretch` | The same verdict for a long sparse game, from many threads and machines |
 //! | `classes` | Codes that are the same game |
 //!
 //! For pure periods, `pure` is the definition and `search` finds them all. `marks`, `crc` and
 //! `saved` hold no mathematics.
 //!
-//! Take-and-break games are in `heap`, whose first file gives its own order of reading.
+//! Take-and-break games are in `heap`. Its first file gives its own order of reading, as does that
+//! of `stretch`.
 
 #![forbid(unsafe_code)]
 
@@ -36,6 +38,7 @@ mod saved;
 pub(crate) mod search;
 mod space;
 mod splits;
+pub(crate) mod stretch;
 mod values;
 
 #[cfg(test)]

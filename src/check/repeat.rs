@@ -1,7 +1,7 @@
 //! The longest run at the end of some values that has occurred before.
 
 /// A repeat is sought among this many of the last values.
-const WINDOW: usize = 1 << 20;
+pub(super) const WINDOW: usize = 1 << 20;
 
 /// Its period, which is the least that gives the longest repeat within the window, and its whole length. Both are 0 if
 /// the last value is new there.
