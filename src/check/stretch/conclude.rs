@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Conclusion {
     pub(crate) verdict: Verdict,
-    /// Whether the stretches chain. Then the values that they showed are true, whatever the verdict.
+    /// Whether the stretches chain, so that the values they showed are true whatever the verdict.
     pub(crate) is_chained: bool,
     /// The period and the length of the longest repeat at the end of an open claim's values, unless
     /// that takes more values than a stretch holds.
@@ -36,7 +36,9 @@ impl Plan {
             }
         };
         let tested = match self.claim {
-            PeriodClaim::Periodic { period, preperiod } => self.test_cycle(&chain, period, preperiod),
+            PeriodClaim::Periodic { period, preperiod } => {
+                self.test_cycle(&chain, period, preperiod)
+            }
             PeriodClaim::Open { max_heap } => self.test_open(&chain, max_heap),
         };
         let verdict = tested.err().unwrap_or_else(|| self.confirmation(&chain));
@@ -56,7 +58,8 @@ impl Plan {
         let mut chain: Vec<&Findings> = Vec::new();
         for stretch in 0..self.stretches() {
             let heaps = self.heaps(stretch);
-            let fault = |what: &str| format!("stretch {stretch}, from heap {}, {what}", heaps.start);
+            let fault =
+                |what: &str| format!("stretch {stretch}, from heap {}, {what}", heaps.start);
             let this = by_stretch.get(&stretch).ok_or_else(|| fault("is missing"))?;
             let this = this.as_ref().map_err(|reason| fault(&format!("failed: {reason}")))?;
             if let Some(before) = chain.last() {

@@ -42,7 +42,8 @@ pub(super) fn little_endian(values: &[u16]) -> Vec<u8> {
 
 fn compress(state: [u32; 8], block: &[u8; 64]) -> [u32; 8] {
     let sum = |terms: &[u32]| terms.iter().copied().fold(0, u32::wrapping_add);
-    let small_sigma = |x: u32, [a, b, c]: [u32; 3]| x.rotate_right(a) ^ x.rotate_right(b) ^ (x >> c);
+    let small_sigma =
+        |x: u32, [a, b, c]: [u32; 3]| x.rotate_right(a) ^ x.rotate_right(b) ^ (x >> c);
     let big_sigma = |x: u32, turns: [u32; 3]| turns.iter().fold(0, |y, &n| y ^ x.rotate_right(n));
     let mut w = [0; 64];
     for (word, &bytes) in w.iter_mut().zip(block.as_chunks().0) {

@@ -77,7 +77,8 @@ impl Findings {
     fn to_text(&self) -> String {
         let Self { first, entry, exit, max_value, crc, .. } = self;
         let repeat = self.repeat.iter().flat_map(|&(period, length)| [period, length]);
-        let lists = [list(&self.compared), list(self.sought), list(&self.occurrences), list(repeat)];
+        let lists =
+            [list(&self.compared), list(self.sought), list(&self.occurrences), list(repeat)];
         format!("{first} {entry} {exit} {max_value} {crc} {}", lists.join(" "))
     }
 

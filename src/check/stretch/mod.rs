@@ -39,3 +39,5 @@ pub(crate) use self::start::Start;
 mod test_claims;
 #[cfg(test)]
 mod test_hints;
+#[cfg(test)]
+mod test_values;

@@ -34,7 +34,9 @@ impl Occurrences {
             return;
         }
         let mut partial = self.partial_hash.unwrap_or_else(|| hash(&values[..length - 1]));
-        for (heap, window) in (latest.next_heap() - values.len() as u64..).zip(values.windows(length)) {
+        for (heap, window) in
+            (latest.next_heap() - values.len() as u64..).zip(values.windows(length))
+        {
             let whole = append(partial, window[length - 1]);
             if whole == self.sought_hash && self.found.len() < 2 && window == self.sought {
                 self.found.push(heap);

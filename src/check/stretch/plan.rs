@@ -15,7 +15,7 @@ use super::latest::MOST_SURPLUS;
 use std::ops::Range;
 
 const DEPTH: usize = 1 << 20;
-/// A window has this many more values than the last rare heap has counters.
+/// A window's length is the last rare heap plus this, which must be well above the last place.
 const MARGIN: u64 = 512;
 
 /// The values of the heaps from `heap - latest.len()` to below `heap`, as someone claims them. Only
@@ -70,7 +70,7 @@ impl Plan {
     ) -> Result<Self, String> {
         let &Hints { mask, has_parity, last_rare, ref heaps } = hints;
         let space = Space { mask, phase: game.phase().filter(|_| has_parity) };
-        let window = last_rare.saturating_add(MARGIN.max(game.last_place() + 2));
+        let window = last_rare.saturating_add(MARGIN);
         let held = window.saturating_add(depth as u64);
         let last_heap = match claim {
             PeriodClaim::Periodic { period: 0, .. } => return Err("the period is 0".into()),
@@ -80,6 +80,7 @@ impl Plan {
         require(last_heap < HORIZON, "the claim is beyond the checker's range")?;
         require(held <= last_heap, "the claim ends too soon after the last rare heap")?;
         require(isize::try_from(4 * held).is_ok(), "a stretch does not fit in memory")?;
+        require(game.last_place() <= MARGIN / 2, "the code has too many digits")?;
         require(game.given(window).is_none(), "too many heaps have no moves")?;
         require(space.phase.is_some() == has_parity, "a heap's parity cannot count in this game")?;
         require(heaps.is_sorted_by(|a, b| a < b), "the states are not in ascending order")?;
@@ -137,6 +138,11 @@ impl Plan {
     /// The number of first values that are held, and of latest values.
     pub(super) fn held(&self) -> usize {
         self.window + self.depth
+    }
+
+    /// The game's places for the moves that leave `parts` heaps, as distances in a run of values.
+    pub(super) fn places(&self, parts: usize) -> Vec<usize> {
+        self.game.places(parts).into_iter().map(|place| place as usize).collect()
     }
 
     /// The first heaps of the compared windows whose last heap is one of `heaps`.

@@ -1,7 +1,8 @@
 //! Verifies one stretch, and notes what the verdict will need of its values.
 //!
-//! Its findings are true if its *entry* is: the values that it holds before its first heap, of
-//! which none past the last rare heap may be rare. The entry of stretch 0 is empty.
+//! Its *entry* is the values that it holds before its first heap: a state, and the guesses after
+//! it. Its findings are true if those values are, and if no earlier heap past the last rare one is
+//! rare. The entry of stretch 0 is empty.
 
 use super::super::{crc, repeat};
 use super::digest::{Digest, little_endian};
@@ -15,10 +16,8 @@ use super::start::Start;
 use super::witness::Witnesses;
 use std::ops::Range;
 
-/// The heaps that are guessed and then proved together: as many as take these steps, within limits.
-const STEPS_PER_BLOCK: u64 = 1 << 22;
-const LEAST_BLOCK: u64 = 1 << 8;
-const MOST_BLOCK: u64 = 1 << 15;
+/// This many heaps are guessed, and then proved together.
+const BLOCK: usize = 1 << 16;
 
 impl Plan {
     /// The evidence of one stretch, or None if `spend` says stop. `visit` is shown each value once,
@@ -57,14 +56,11 @@ impl Plan {
                 Latest::new(heap, self.window_below(heap, state_at)?)
             }
         };
-        let room = self.held() + self.held().min(MOST_SURPLUS) + MOST_BLOCK as usize;
+        let room = self.held() + self.held().min(MOST_SURPLUS) + BLOCK;
         latest.values.reserve_exact(room - latest.values.len());
-        let (mut guesser, witnesses) = (Guesser::new(self, start, &latest), Witnesses::new(self, start));
-        let length = (STEPS_PER_BLOCK / guesser.steps_per_heap()).clamp(LEAST_BLOCK, MOST_BLOCK);
+        let mut guesser = Guesser::new(self, start, &latest);
+        guesser.extend(&mut latest, heaps.start, meter)?;
 
-        for block in blocks(latest.next_heap()..heaps.start, length) {
-            guesser.extend(&mut latest, block.end, meter)?;
-        }
         let mut findings = Findings {
             first: start.digest,
             entry: Digest::of_values(&latest.values, meter)?,
@@ -73,9 +69,11 @@ impl Plan {
         };
         let mut occurrences = sought.map(Occurrences::new);
 
+        // Stretch 0 begins with the first values, which need no proof.
+        let witnesses = Witnesses::new(self, start);
         let first_unknown = heaps.start.max(self.held() as u64);
-        let known = blocks(heaps.start..first_unknown, length);
-        for block in known.chain(blocks(first_unknown..heaps.end, length)) {
+        let known = blocks(heaps.start..first_unknown);
+        for block in known.chain(blocks(first_unknown..heaps.end)) {
             let count = (block.end - block.start) as usize;
             latest.keep(self.held());
             if block.start < first_unknown {
@@ -108,7 +106,6 @@ impl Plan {
         let state = state_at(heap).filter(|state| state.heap == heap);
         let mut values = state.ok_or_else(|| fail("missing"))?.latest;
         values.drain(..values.len().checked_sub(self.window).ok_or_else(|| fail("too short"))?);
-        values.shrink_to_fit();
         Ok(values)
     }
 
@@ -132,9 +129,9 @@ impl Plan {
     }
 }
 
-fn blocks(heaps: Range<u64>, length: u64) -> impl Iterator<Item = Range<u64>> {
+fn blocks(heaps: Range<u64>) -> impl Iterator<Item = Range<u64>> {
     let end = heaps.end;
-    heaps.step_by(length as usize).map(move |first| first..end.min(first + length))
+    heaps.step_by(BLOCK).map(move |first| first..end.min(first + BLOCK as u64))
 }
 
 /// The longest repeat at the end of all the values, if the last ones are enough to tell: they must

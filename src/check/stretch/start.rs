@@ -41,9 +41,9 @@ impl Start {
             let fail = |what| Err(Halt::Failed(format!("heap {heap} {what}")));
             match plan.space.is_common(value, heap) {
                 _ if heap == 0 => {}
-                true if heap == last_rare => return fail("is not rare, as the hints say it is"),
+                true if heap == last_rare => return fail("is not rare under the given mask"),
                 true => {}
-                false if heap > last_rare => return fail("is rare, and past the last of the hints"),
+                false if heap > last_rare => return fail("is rare under the given mask"),
                 false if rare.len() == MOST_RARE => return fail("is one rare heap too many"),
                 false => rare.push((heap as usize, value)),
             }

@@ -16,11 +16,11 @@ use super::start::Start;
 use std::cmp::Reverse;
 
 /// The largest part that is tried for a whole block.
-const LARGEST_SMALL_PART: usize = 4096;
+const LARGEST_SMALL_PART: usize = 1 << 14;
 /// How many parts of each value are tried for a whole block.
 const PARTS_PER_VALUE: usize = 16;
 /// Once at most one heap in this many needs a witness, they are looked at one by one.
-const FEW: usize = 512;
+const FEW: usize = 256;
 /// How many splits of one total are tried before those of the next.
 const SPLITS_AT_ONCE: usize = 128;
 
@@ -41,7 +41,6 @@ pub(super) struct Witnesses<'a> {
 
 impl<'a> Witnesses<'a> {
     pub(super) fn new(plan: &'a Plan, start: &'a Start) -> Self {
-        let places = |parts| plan.game.places(parts).iter().map(|&place| place as usize).collect();
         let last_place = plan.game.last_place() as usize;
         let deepest = plan.held() - last_place - 1;
         let largest_small = LARGEST_SMALL_PART.min(deepest / 2);
@@ -53,20 +52,26 @@ impl<'a> Witnesses<'a> {
                 parts.push(part);
             }
         }
-        let (first, shrinks, splitting) = (&start.first[..], places(1), places(2));
+        let (first, shrinks, splitting) = (&start.first[..], plan.places(1), plan.places(2));
         Self { plan, first, shrinks, splitting, last_place, deepest, largest_small, small_parts }
     }
 
     /// Proves the last `count` of `latest`, or fails at the first that it cannot prove. As many
     /// values as the plan holds must come before them.
-    pub(super) fn prove(&self, latest: &Latest, count: usize, meter: &mut Meter) -> Result<(), Halt> {
+    pub(super) fn prove(
+        &self,
+        latest: &Latest,
+        count: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
         let block = latest.next_heap() - count as u64..latest.next_heap();
         let lead = self.last_place + self.largest_small;
+        // This starts `lead` heaps before the block, to cover the larger part of every small one.
         let by_value = ByValue::new(latest.last(lead + count));
+        // In these bitsets, bit i stands for the block's heap i. It is set in `above` if the guess
+        // is above the value in hand, and then needs a witness if that value is rare there.
         let (mut above, mut unproved) = (vec![0; count.div_ceil(64)], block.end);
         for value in (0..by_value.heaps.len() as u16).rev() {
-            // Bit i stands for the block's heap i, which needs a witness if the value is rare there
-            // and below the guess.
             let is_rare = |i| u64::from(!self.plan.space.is_common(value, block.start + i));
             let rare = (is_rare(0) | (is_rare(1) << 1)) * 0x5555_5555_5555_5555;
             if rare != 0 {
@@ -131,7 +136,7 @@ impl<'a> Witnesses<'a> {
         for least in (1..=self.deepest).step_by(SPLITS_AT_ONCE) {
             for &place in &self.splitting {
                 let total = heap - place as u64;
-                let half = if self.plan.game.allows_equal_parts() { total } else { total - 1 } / 2;
+                let half = (total - u64::from(!self.plan.game.allows_equal_parts())) / 2;
                 let most = half.min(self.deepest.min(least + SPLITS_AT_ONCE - 1) as u64) as usize;
                 let Some(smaller) = self.first.get(least..=most) else { continue };
                 let larger = &below[below.len() - place - most..][..smaller.len()];
@@ -148,7 +153,7 @@ impl<'a> Witnesses<'a> {
 
 /// Where each value stands in a run of values.
 struct ByValue {
-    /// A bitset for each value up to the largest.
+    /// A padded bitset for each value up to the largest.
     heaps: Vec<Vec<u64>>,
     /// The values that occur, from the most frequent down.
     most_frequent: Vec<usize>,
@@ -157,22 +162,22 @@ struct ByValue {
 impl ByValue {
     fn new(values: &[u16]) -> Self {
         let width = usize::from(values.iter().copied().fold(0, u16::max)) + 1;
-        let mut heaps = vec![vec![0_u64; values.len() / 64 + 2]; width];
+        let mut heaps = vec![vec![0_u64; values.len() / 64 + 3]; width];
         for (i, &value) in values.iter().enumerate() {
             heaps[usize::from(value)][i / 64] |= 1 << (i % 64);
         }
         let count = |value: usize| heaps[value].iter().map(|word| word.count_ones()).sum::<u32>();
-        let mut counts: Vec<_> = (0..width).map(|value| (Reverse(count(value)), value)).collect();
-        counts.retain(|&(Reverse(count), _)| count > 0);
-        counts.sort_unstable();
-        Self { heaps, most_frequent: counts.iter().map(|&(_, value)| value).collect() }
+        let mut most_frequent: Vec<usize> = (0..width).collect();
+        most_frequent.sort_by_cached_key(|&value| Reverse(count(value)));
+        most_frequent.truncate(most_frequent.partition_point(|&value| count(value) > 0));
+        Self { heaps, most_frequent }
     }
 }
 
-/// Sets bit i of `target` wherever `source` has bit i + `shift`. The last word of `source` must be
-/// padding.
+/// Sets bit i of `target` wherever `source` has bit i + `shift`. A word is read past the last that
+/// is needed, so `source` must be padded.
 fn or_shifted(target: &mut [u64], source: &[u64], shift: usize) {
-    let (source, bits) = (&source[shift / 64..], shift % 64);
+    let (source, bits) = (&source[shift / 64..][..=target.len()], shift % 64);
     for (word, (low, high)) in target.iter_mut().zip(source.iter().zip(&source[1..])) {
         *word |= (low >> bits) | (high << 1 << (63 - bits));
     }
@@ -182,7 +187,9 @@ fn or_shifted(target: &mut [u64], source: &[u64], shift: usize) {
 fn zeros(words: &[u64]) -> impl Iterator<Item = u64> {
     let open = (0..).zip(words).filter(|&(_, &word)| word != u64::MAX);
     open.flat_map(|(index, &word)| {
+        // Each step sets the lowest bit that is not set.
         let rest = std::iter::successors(Some(word), |&word| Some(word | word.wrapping_add(1)));
-        rest.take_while(|&word| word != u64::MAX).map(move |word| 64 * index + u64::from(word.trailing_ones()))
+        rest.take_while(|&word| word != u64::MAX)
+            .map(move |word| 64 * index + u64::from(word.trailing_ones()))
     })
 }
