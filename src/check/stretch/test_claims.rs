@@ -181,6 +181,9 @@ fn open_claims_near_the_proof_heap_are_settled_by_a_state_at_the_middle() {
             engine.refutation(open(proof)),
             format!("the period {p} holds from heap {v}, and is proved")
         );
+        // This window first occurs one heap before the middle.
+        engine.hints.heaps[0] += p - 1;
+        assert!(matches!(engine.conclusion(open(proof)).verdict, Verdict::Unsettled(_)));
     }
 }
 
