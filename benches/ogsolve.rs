@@ -27,7 +27,7 @@ const METHODS: [&str; 5] = ["rc", "rcs", "rc2", "rc2s", "naive"];
 const SAMPLE: usize = 12;
 /// A game that is proved sooner stops at its proof, in both tools.
 const CASES: [&str; 7] = [
-    "4-digits:32768",
+    "4-digits:16384",
     "0.6:10000000",
     "0.376:5000000",
     "0.167:50000000",

@@ -26,12 +26,19 @@ quoted() {
     for word; do printf "'%s' " "${word//\'/"$quote"}"; done
 }
 
+# A shard of `verify` that ends with 1 or 3 has written its verdicts, and so must not halt the others.
+before=exec after=
+if [[ " $* " == *" verify "* ]]; then
+    before='trap : TERM;' after='|| case $? in 1 | 3) ;; *) exit 2 ;; esac'
+fi
+
 # The commands are GNU parallel's input. Among its arguments, it would give a meaning to {2} or :::.
 commands() {
     for ((shard = 0; shard < shards; shard++)); do
-        quoted exec "$mexhunt" "$@" --shard "$shard/$shards" --threads 1 \
+        printf '%s ' "$before"
+        quoted "$mexhunt" "$@" --shard "$shard/$shards" --threads 1 \
             --checkpoint "$folder/checkpoint-$shard" --out "$folder/part-$shard.csv"
-        printf '\0'
+        printf '%s\0' "$after"
     done
 }
 

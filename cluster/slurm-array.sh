@@ -28,15 +28,12 @@ fi
 folder=$1 shards=$2 shard=$((10#${MEXHUNT_FIRST_SHARD:-0} + SLURM_ARRAY_TASK_ID))
 shift 2
 mkdir -p "$folder"
-# The verdicts of `verify` are text, and not a report.
-ending=csv
-if [[ " $* " == *" verify "* ]]; then ending=txt; fi
 checkpoint=$folder/checkpoint-$shard
 # A run that fails before it opens the checkpoint would leave the request of the one before.
 rm -f "$checkpoint/unfinished"
 
 "${MEXHUNT:-mexhunt}" "$@" --shard "$shard/$shards" --threads "${SLURM_CPUS_PER_TASK:-1}" \
-    --checkpoint "$checkpoint" --out "$folder/part-$shard.$ending" &
+    --checkpoint "$checkpoint" --out "$folder/part-$shard.csv" &
 search=$!
 
 # TERM means that Slurm is ending the task: it was cancelled, or Slurm itself will requeue it.

@@ -15,6 +15,16 @@ cd "$work"
 [[ $(wc -l <hunted.csv) == 65 && $(<hunted.csv) == *0.77,0.77,0,periodic,12,71,* ]] ||
     { echo "the shards of a hunt lack rows" >&2 && exit 1; }
 
+# Each report has a false row. The shards share the work on each count, and take whole games.
+"$MEXHUNT" pure count --length 9..11 | sed 's/^11,,51,/11,,50,/' >counts.csv
+"$MEXHUNT" octal solve 0.77 0.07 --max-heap 200 | sed 's/,34,53,/,34,54,/' >periods.csv
+for report in counts periods; do
+    status=0
+    "$root/cluster/parallel.sh" "$report" 3 verify "$report.csv" --strict --quiet >verdicts.csv || status=$?
+    [[ $status == 1 ]] || { echo "a false row gave status $status" >&2 && exit 1; }
+    { "$MEXHUNT" verify "$report.csv" --strict --quiet --format csv || true; } | cmp - verdicts.csv
+done
+
 # It stands for the program, and lists the arguments that a shard is given.
 cat >listing <<'SHARD'
 #!/usr/bin/env bash

@@ -98,6 +98,13 @@ scancel --batch --signal=USR1 "${hunt}_0"
 await is_done
 "$MEXHUNT" merge hunted/part-0.csv | grep -q '^0.6,0.37,1,open,'
 
+# The shards of a verification merge.
+"$MEXHUNT" pure count --length 11 --out counts.csv
+sbatch --array=0-1 "$root/cluster/slurm-array.sh" verdicts 2 verify counts.csv --strict
+await test -s verdicts/part-0.csv.shard -a -s verdicts/part-1.csv.shard
+await is_done
+"$MEXHUNT" merge verdicts/part-*.csv | grep -q ',confirmed,$'
+
 # A verification that has saved new work is requeued. One that is cancelled stays so.
 printf 'code,period,preperiod\n0.6,1000000000,1000000000\n' >claim.csv
 check=$(sbatch --parsable --array=0 "$root/cluster/slurm-array.sh" checked 1 \

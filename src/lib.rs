@@ -75,7 +75,7 @@
 //! | `pure check`, `cnf` | [`pure::first_failure`], [`pure::Cnf`] |
 //! | `octal` or `heap`: `census`, `solve` | [`heap::Census`] |
 //! | `hunt` | [`heap::Hunt`] |
-//! | `snapshots` | [`heap::Snapshots`] |
+//! | `snapshots`, `states` | [`heap::Snapshots`], [`heap::States`] |
 //! | `values`, `period` | [`heap::stream_values`], [`heap::stream_solution`] |
 //! | `histogram`, `stats` | [`heap::histogram`], [`heap::Stats`] |
 //! | `play` | [`heap::Sum`], [`heap::Solution`] |

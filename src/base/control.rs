@@ -46,6 +46,7 @@ pub struct Control {
     pub(crate) checkpoint: Option<PathBuf>,
     pub(crate) checkpoint_every: Duration,
     pub(crate) snapshots: Option<PathBuf>,
+    pub(crate) states: Option<PathBuf>,
     /// Set when work that the checkpoint did not hold is saved in it.
     pub(crate) has_saved: Arc<AtomicBool>,
     pub(crate) shard: Option<Shard>,
@@ -81,6 +82,7 @@ impl Default for Control {
             checkpoint: None,
             checkpoint_every: Duration::from_secs(60),
             snapshots: None,
+            states: None,
             has_saved: Arc::default(),
             shard: None,
             backend: Backend::fastest(),
@@ -136,6 +138,11 @@ impl Control {
         Self { snapshots: Some(folder.into()), ..self }
     }
 
+    /// Has a verification check long octal games in stretches, from the states in this folder. The folder is only read.
+    pub fn states(self, folder: impl Into<PathBuf>) -> Self {
+        Self { states: Some(folder.into()), ..self }
+    }
+
     /// Does only part `index` of `count`, counted from 0, in the calls that say they take shards.
     ///
     /// # Errors
@@ -158,6 +165,7 @@ impl fmt::Debug for Control {
             .field("time_limit", &self.time_limit)
             .field("checkpoint", &self.checkpoint)
             .field("snapshots", &self.snapshots)
+            .field("states", &self.states)
             .field("shard", &self.shard)
             .finish_non_exhaustive()
     }

@@ -59,6 +59,7 @@ impl<'a> Context<'a> {
     }
 
     /// The error with which a unit answers the stop flag.
+    #[cfg(feature = "reports")]
     pub(crate) fn interruption(&self) -> Error {
         self.batch.stop.interruption()
     }
@@ -106,7 +107,6 @@ impl<'a> Context<'a> {
     }
 
     /// Has the unit's snapshot removed, but only when the outcome that replaces it is on the disk.
-    #[cfg(feature = "reports")]
     pub(crate) fn discard_snapshot_when_done(&self) {
         self.obsolete.borrow_mut().push(self.label.borrow().clone());
     }

@@ -21,7 +21,7 @@ pub(crate) trait Job: Sync {
     /// What the unit covers, in mathematical terms: its name in a checkpoint.
     fn label(&self, unit: &Self::Unit) -> String;
 
-    /// Computes a unit. It ends with [`Context::interruption`] soon after the stop flag rises.
+    /// Computes a unit. It ends with the error of [`Context::poll`] soon after the stop flag rises.
     fn run(&self, unit: &Self::Unit, context: &Context) -> Result<Self::Outcome>;
 
     /// Adapts a saved outcome to today's bounds, or declines it so that the unit runs again.

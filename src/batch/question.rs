@@ -38,7 +38,7 @@ impl Question {
     /// different schemes would overlap and leave gaps, so any change to the units needs a new name.
     pub(crate) fn scheme(&self) -> &'static str {
         match self {
-            Self::Pure { .. } => "pooled peaks",
+            Self::Pure { .. } => "pieces of pooled peaks",
             Self::Census { .. } | Self::Hunt { .. } => "distinct games",
             Self::Stats { .. } | Self::Histogram { .. } | Self::Values { .. } => "games",
             Self::NimTable { .. } => "blocks of rows",

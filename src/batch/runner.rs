@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::checkpoint::Checkpoint;
 use super::header::Header;
@@ -91,6 +91,10 @@ impl<'c> Batch<'c> {
     pub(crate) fn latest_outcome<T: DeserializeOwned>(&self, label: &str) -> Result<Option<T>> {
         let latest = self.shared.checkpoint.as_ref().and_then(|store| store.outcomes(label).next());
         latest.transpose()
+    }
+
+    pub(crate) fn has_outcome(&self, label: &str) -> bool {
+        self.latest_outcome::<IgnoredAny>(label).is_ok_and(|outcome| outcome.is_some())
     }
 
     /// Saves something that belongs to no unit.

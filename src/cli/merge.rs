@@ -5,12 +5,15 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::input::warned;
-use super::{Common, destination, fail_after, old_table};
+use super::{Common, Ending, destination, fail_after, old_table};
+use crate::reports::verdicts::{Verdict, Verdicts};
 use crate::reports::{Hints, Report};
-use crate::table::Manifest;
+use crate::table::{Manifest, Rows};
 use crate::{Error, Result};
 
 /// Join the shards of a job into one report, or with --best fold censuses and hunts into one
+///
+/// For the shards of verify, the exit status is that of a whole run.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -27,7 +30,7 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(mut self, common: &Common) -> Result<()> {
+    pub(super) fn run(mut self, common: &Common) -> Result<Ending> {
         // `part-*` also matches the manifests.
         let all = self.files.clone();
         self.files.retain(|file| {
@@ -35,14 +38,17 @@ impl Args {
                 || !all.contains(&file.with_extension(""))
         });
         if self.best {
-            return self.fold(common);
+            return self.fold(common).map(|()| Ending::Done);
         }
         let manifests = self.files.iter().map(|file| Manifest::path_beside(file));
         let output = common.output_sparing(self.files.iter().cloned().chain(manifests))?;
         let whole = Report::merge(&self.files)?;
         common.write(&whole, output)?;
         common.say(format_args!("merged {} shards", self.files.len()));
-        fail_after(whole.omissions.into_iter().map(Error::Invalid).collect())
+        if whole.table.is_of::<Verdicts>() {
+            return Ok(conclude(whole.table.typed(), common));
+        }
+        fail_after(whole.omissions.into_iter().map(Error::Invalid).collect()).map(|()| Ending::Done)
     }
 
     fn fold(&self, common: &Common) -> Result<()> {
@@ -65,5 +71,17 @@ impl Args {
         common.write(&best, output)?;
         common.say(format_args!("kept the deepest rows of {} codes", best.rows().len()));
         Ok(())
+    }
+}
+
+/// Sums up the verdicts of all the shards.
+fn conclude(rows: Rows<Verdicts>, common: &Common) -> Ending {
+    let count = |verdict| rows.iter().filter(|&row| Verdict::of(row) == verdict).count();
+    let [faults, unchecked, confirmed] = Verdict::ALL.map(count);
+    common.say(format_args!("{faults} false, {confirmed} confirmed, {unchecked} unchecked"));
+    match (faults, unchecked) {
+        (0, 0) => Ending::Done,
+        (0, _) => Ending::Stopped,
+        _ => Ending::Differs,
     }
 }

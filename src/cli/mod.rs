@@ -97,7 +97,7 @@ enum Ending {
 
 impl Command {
     fn run(self, common: &Common) -> Result<Ending> {
-        if let Self::Verify(_) | Self::Plot(_) | Self::Completions(_) | Self::Man(_) = self {
+        if let Self::Plot(_) | Self::Completions(_) | Self::Man(_) = self {
             common.refuse_view()?;
         }
         match self {
@@ -109,7 +109,7 @@ impl Command {
             Self::Show(args) => args.run(common).map(|()| Ending::Done),
             Self::Diff(args) => args.run(common),
             Self::Verify(args) => args.run(common),
-            Self::Merge(args) => args.run(common).map(|()| Ending::Done),
+            Self::Merge(args) => args.run(common),
             Self::Reproduce(args) => args.run(common),
             Self::Plot(args) => args.run(common).map(|()| Ending::Done),
             Self::Completions(args) => args.run(common).map(|()| Ending::Done),

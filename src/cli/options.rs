@@ -16,7 +16,7 @@ use crate::{Control, Error, Result};
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
 pub(super) struct Common {
-    /// Write to this file, replacing it whole or not at all (a folder for reproduce, man and snapshots)
+    /// Write to this file, replacing it whole or not at all (a folder for reproduce, man, snapshots and states)
     #[arg(short, long, global = true, value_name = "FILE")]
     pub(super) out: Option<PathBuf>,
 

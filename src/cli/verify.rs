@@ -7,26 +7,28 @@ use itertools::Itertools;
 use super::input::{HintFlags, warned};
 use super::long_run::ShardedRun;
 use super::{Common, Ending, destination, tell};
+use crate::heap::StateFile;
+use crate::reports::verdicts::Verdicts;
 use crate::reports::{Report, Verification};
-use crate::verify::NO_BUDGET;
-use crate::{Error, Result, number};
+use crate::table::{Kind, Writer};
+use crate::verify::{NO_BUDGET, Request, Verifier};
+use crate::{Control, Error, Result, number};
 
 /// The steps that are spent unless `--strict` or `--budget` says otherwise.
 const BUDGET: u64 = 4_000_000_000;
 
 /// Recheck a report with the independent checker, and none of the fast code
 ///
-/// The exit status is 0 if every claim is confirmed, 1 if one is false, and otherwise 3.
+/// The exit status is 0 if every claim is confirmed, 1 if one is false, and otherwise 3. With --format, or a name such
+/// as --out verdicts.csv, it writes a row for each claim, and `merge` joins such shards.
 #[derive(clap::Args)]
-#[command(
-    after_help = "\
+#[command(after_help = "\
 Examples:
   mexhunt verify census.csv --budget 20G
   mexhunt verify counts.csv --strict --checkpoint checked --time-limit 8h
   mexhunt verify tonight.csv --since last-night.csv
-  mexhunt verify b002188.txt --game grundy",
-    mut_arg("shard", |arg| arg.help("Check only part I of N, counted from 0")),
-)]
+  mexhunt verify long.csv --strict --states states --shard 0/8 --out part-0.csv
+  mexhunt verify b002188.txt --game grundy")]
 pub(super) struct Args {
     /// A report, a table with a report's key columns and some of the others, pasted values, or the rows of diff
     file: PathBuf,
@@ -51,6 +53,10 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "complete")]
     sample: bool,
 
+    /// Check long octal games in stretches, on all threads and shards, from the folder that `octal states` wrote
+    #[arg(long, value_name = "DIR")]
+    states: Option<PathBuf>,
+
     #[command(flatten)]
     hints: HintFlags,
     #[command(flatten)]
@@ -59,7 +65,10 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, common: &Common) -> Result<Ending> {
-        let mut output = self.long.output(common)?;
+        let (is_report, output) = (common.chosen_format().is_some(), self.long.output(common)?);
+        if !is_report && common.has_view() {
+            return Err(Error::invalid("only a report of verdicts has columns: give --format too"));
+        }
         self.since
             .iter()
             .chain([&self.file])
@@ -71,18 +80,28 @@ impl Args {
             }
             None => warned(Report::read_claims(&self.file, &self.hints.hints())?),
         };
-        let budget = self.budget.unwrap_or(if self.strict { NO_BUDGET } else { BUDGET });
-        let control = self.long.control(common)?;
-        let verification = report.verification(
-            budget,
-            (self.complete || self.sample).then_some(self.complete),
-            &control,
-        )?;
+        let request = Request {
+            budget: self.budget.unwrap_or(if self.strict { NO_BUDGET } else { BUDGET }),
+            is_complete: (self.complete || self.sample).then_some(self.complete),
+            is_merged: is_report,
+        };
+        let check = |control| {
+            report.verification(request, &self.states.iter().fold(control, Control::states))
+        };
+        let (verification, written) = if is_report {
+            let command = (Verifier::question(&report.table), self.arguments()?);
+            let (writer, control) = self.long.start(common, Verdicts::SCHEMA, output, command)?;
+            let verification = check(control)?;
+            let written = write_verdicts(writer, &report, &verification);
+            verification.to_string().lines().for_each(|line| common.say(line));
+            (verification, written)
+        } else {
+            let (verification, mut output) = (check(self.long.control(common)?)?, output);
+            let written = output.put(verification.to_string()).and_then(|()| output.commit());
+            (verification, written)
+        };
         // The verdict stands even if nobody reads to the end.
-        match output.put(verification.to_string()).and_then(|()| output.commit()) {
-            Ok(()) | Err(Error::ClosedPipe) => {}
-            Err(error) => return Err(error),
-        }
+        written.or_else(|error| if error == Error::ClosedPipe { Ok(()) } else { Err(error) })?;
         match verification.stop.clone() {
             _ if verification.found_fault() => {
                 if !verification.missing_rows.is_empty() {
@@ -101,6 +120,32 @@ impl Args {
             }
         }
     }
+
+    /// What else the shards must agree on, since it decides how the work is dealt.
+    fn arguments(&self) -> Result<String> {
+        let flags = [(self.complete, " --complete"), (self.sample, " --sample")];
+        let mut text = String::from_iter(flags.iter().filter(|it| it.0).map(|it| it.1));
+        if let Some(folder) = &self.states {
+            let checksum =
+                StateFile::all_in(folder)?.iter().fold(0, |all, file| all ^ file.list.checksum());
+            text += &format!(" --states (with checksum {checksum:08x})");
+        }
+        Ok(text)
+    }
+}
+
+fn write_verdicts(
+    mut writer: Writer<Verdicts>,
+    report: &Report,
+    verification: &Verification,
+) -> Result<()> {
+    for (place, row) in Verdicts::all(&report.table, verification) {
+        writer.place_next_row(place);
+        writer.row(&row)?;
+    }
+    let evidence = verification.evidence.clone().unwrap_or_default();
+    writer.attach(serde_json::to_value(evidence).map_err(Error::invalid)?);
+    writer.finish()
 }
 
 /// What would settle the rest of a report in which nothing was found false.

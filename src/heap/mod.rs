@@ -25,6 +25,7 @@ mod hunt;
 pub(crate) mod known;
 mod outlook;
 mod snapshots;
+mod states;
 pub(crate) mod statistics;
 mod sum;
 
@@ -38,5 +39,8 @@ pub use grundy::octal::kernel;
 pub use grundy::{Occurrences, Rarity, Repeat, Solution, stream_solution, stream_values};
 pub use hunt::{Hunt, HuntResults};
 pub use snapshots::{Refreshed, Snapshots};
+pub use states::States;
+#[cfg(feature = "reports")]
+pub(crate) use states::{StateFile, StateList};
 pub use statistics::{Statistics, Stats, histogram};
 pub use sum::{Move, Sum};

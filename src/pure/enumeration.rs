@@ -2,13 +2,10 @@
 //!
 //! A count and a list leave the same kind of outcome, so either can continue the other's checkpoint.
 
-use serde::{Deserialize, Serialize};
-
 use super::sample::{FIRST_BUDGET, Sample};
-use super::{
-    Counts, Error, Problem, Searcher, Unit, Units, conjecture_holds, is_pure_period, orbit,
-};
-use crate::batch::{self, Batch, Context, Job};
+use super::work::{self, Found, Keep, OneLength};
+use super::{Counts, Error, Problem, Searcher, Unit, orbit};
+use crate::batch::{self, Batch};
 use crate::{Control, Result};
 
 /// By Theorem 2 of `docs/pure-periods.md`. A count or a list does not use it, and so tests it.
@@ -177,15 +174,18 @@ impl Enumeration {
             let (units, mut all) = (problem.units(), Found::default());
             // A unit with large values can take hundreds of times as long as one without. So the two sorts
             // are two tasks, each with its own estimate of the time left.
-            let tasks: &[_] = match units.count_with(true) {
-                0 => &[(false, "")],
-                _ => &[(false, ", small values"), (true, ", large values")],
+            let tasks: &[_] = match units.with_large(true).next() {
+                None => &[(false, "")],
+                Some(_) => &[(false, ", small values"), (true, ", large values")],
             };
+            let is_whole = |unit: &Unit| batch.has_outcome(&unit.to_string());
+            let uncut = &work::uncut(&units, control.shard, is_whole);
             for &(has_large, which) in tasks {
-                let job =
-                    OneLength { units: &units, has_large, search: self.search, keep, last_value };
+                let search = self.search;
+                let job = OneLength { units: &units, uncut, has_large, search, keep, last_value };
                 batch.run(&(title(problem) + which), &job, |_, found| {
-                    let Found { counts, representatives } = found.unwrap_or_default();
+                    let Found { counts, mut representatives } = found.unwrap_or_default();
+                    representatives.retain(|period| keep.wants(period));
                     all.counts += counts;
                     let kept = all.representatives.len();
                     if kept + representatives.len() > all.representatives.capacity() {
@@ -209,90 +209,4 @@ fn require_memory(problem: Problem, periods: u64) -> Result<()> {
 
 fn title(problem: Problem) -> String {
     format!("length {}", problem.length())
-}
-
-/// Which orbits are wanted, beyond being counted. A checkpoint always gets the counterexamples.
-#[derive(Clone, Copy, Debug)]
-enum Keep {
-    Nothing,
-    Counterexamples,
-    Everything,
-}
-
-impl Keep {
-    /// The multipliers keep the conjecture, so one member of an orbit decides for all.
-    fn wants(self, period: &[u64]) -> bool {
-        match self {
-            Self::Nothing => false,
-            Self::Counterexamples => !conjecture_holds(period),
-            Self::Everything => true,
-        }
-    }
-
-    fn periods(self, counts: &Counts) -> u64 {
-        match self {
-            Self::Nothing => 0,
-            Self::Counterexamples => counts.counterexamples,
-            Self::Everything => counts.periods,
-        }
-    }
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Found {
-    pub(super) counts: Counts,
-    /// The least member of each orbit that was kept.
-    pub(super) representatives: Vec<Vec<u64>>,
-}
-
-/// Those units of one length that have large values, or those that have none.
-struct OneLength<'a> {
-    units: &'a Units,
-    has_large: bool,
-    search: Searcher,
-    keep: Keep,
-    last_value: Option<u64>,
-}
-
-impl Job for OneLength<'_> {
-    type Unit = Unit;
-    /// Most units hold no period.
-    type Outcome = Option<Found>;
-
-    fn units(&self) -> impl Iterator<Item = Unit> {
-        self.units.iter()
-    }
-
-    fn is_needed(&self, unit: &Unit) -> bool {
-        unit.peak().is_large() == self.has_large
-            && self.last_value.is_none_or(|value| unit.may_end_in(value))
-    }
-
-    fn label(&self, unit: &Unit) -> String {
-        unit.to_string()
-    }
-
-    fn run(&self, unit: &Unit, context: &Context) -> Result<Option<Found>> {
-        let mut found = Found::default();
-        let note = |orbit: &[Vec<u64>]| {
-            found.counts.add_orbit(orbit);
-            if self.keep.wants(&orbit[0]) || !conjecture_holds(&orbit[0]) {
-                found.representatives.push(orbit[0].clone());
-            }
-        };
-        self.search.run(unit, context.stop_flag(), note).map_err(|_| context.interruption())?;
-        Ok((found.counts.periods > 0).then_some(found))
-    }
-
-    /// A unit runs again only if it counted periods that are now to be listed, and did not keep them.
-    fn reuse(&self, _: &Unit, saved: Option<Found>) -> Option<Option<Found>> {
-        let Some(mut found) = saved else { return Some(None) };
-        found.representatives.retain(|period| self.keep.wants(period) && is_pure_period(period));
-        let kept: usize = found.representatives.iter().map(|period| orbit(period).len()).sum();
-        (kept as u64 == self.keep.periods(&found.counts)).then_some(Some(found))
-    }
-
-    fn total_weight(&self) -> f64 {
-        self.units.count_with(self.has_large) as f64
-    }
 }

@@ -46,6 +46,7 @@ mod saved;
 mod search;
 mod symmetry;
 mod unit;
+mod work;
 
 pub use brute_force::brute_force;
 pub use cnf::Cnf;

@@ -12,6 +12,7 @@ use std::ops::Range;
 use hashbrown::HashSet;
 use parking_lot::Mutex;
 
+use super::search::Cube;
 use super::unit::Peak;
 use super::{Searcher, Unit, Units};
 use crate::Result;
@@ -117,7 +118,8 @@ impl<'a> Sample<'a> {
                 offered = self.shared.lock().offer(orbit);
             }
         };
-        let is_finished = self.search.run_while(unit, &mut goes_on, &mut visit).is_ok();
+        let cubes = &mut vec![Cube::whole(self.search, unit)];
+        let is_finished = self.search.run_while(unit, cubes, &mut goes_on, &mut visit).is_ok();
         offered.map(|()| (spent.get(), is_finished))
     }
 }

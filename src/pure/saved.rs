@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
 
-use super::enumeration::Found;
-use super::{Counts, Problem, is_pure_period};
+use super::work::{self, Found};
+use super::{Counts, Problem, Unit, is_pure_period};
 use crate::Result;
 use crate::base::control::Shard;
 use crate::batch::{CheckpointReader, Saved};
@@ -31,21 +31,28 @@ impl SavedLength {
             Ok(())
         })?;
         let mut lengths = BTreeMap::new();
-        for (label, found) in units {
+        let total = |problem: Problem| {
+            let all = problem.units();
+            let is_whole = |unit: &Unit| units.contains_key(&unit.to_string());
+            let uncut = work::uncut(&all, checkpoint.shard(), is_whole);
+            let own = |large| work::pieces(&all, &uncut, large).skip(index).step_by(count).count();
+            own(false) + own(true)
+        };
+        for (label, found) in &units {
             let length = label.split([' ', ',']).nth(1).and_then(|length| length.parse().ok());
-            let problem = Problem::new(length.ok_or_else(|| checkpoint.unknown(&label))?, limit)?;
+            let problem = Problem::new(length.ok_or_else(|| checkpoint.unknown(label))?, limit)?;
             let saved = lengths.entry(problem.length()).or_insert_with(|| Self {
                 problem,
-                units: (0, problem.units().count().saturating_sub(index).div_ceil(count)),
+                units: (0, total(problem)),
                 counts: Counts::default(),
                 representatives: Vec::new(),
             });
-            let Found { counts, representatives } = found.unwrap_or_default();
             saved.units.0 += 1;
-            saved.counts += counts;
-            saved
-                .representatives
-                .extend(representatives.into_iter().filter(|it| is_pure_period(it)));
+            if let Some(Found { counts, representatives }) = found {
+                saved.counts += *counts;
+                let pure = representatives.iter().filter(|it| is_pure_period(it));
+                saved.representatives.extend(pure.cloned());
+            }
         }
         Ok(lengths.into_values().collect())
     }

@@ -32,6 +32,7 @@ mod status;
 mod subject;
 pub(crate) mod tallies;
 pub(crate) mod values;
+pub(crate) mod verdicts;
 
 pub use crate::table::{Change, ColumnType, Comparison, Difference, Format};
 pub use crate::verify::Verification;

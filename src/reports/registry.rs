@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use super::subject::Subject;
-use super::{census, nim, papers, play, pure, tallies, values};
+use super::{census, nim, papers, play, pure, tallies, values, verdicts};
 use crate::figure::Figure;
-use crate::table::{self, Comparison, Listed, Manifest, Schema, Table};
+use crate::table::{Comparison, Listed, Manifest, Schema, Table};
 use crate::verify::Verifier;
 use crate::{Control, Result};
 
@@ -32,6 +32,7 @@ list! {
     nim::NimSolve,
     nim::NimSubtraction,
     papers::Claims,
+    verdicts::Verdicts,
 }
 
 /// Those of all the kinds.
@@ -55,7 +56,7 @@ impl Operations {
         Self {
             forms: K::FORMS,
             diff: |old, new, control| K::diff(old.typed(), new.typed(), control),
-            merge: table::merge::<K>,
+            merge: K::merge_shards,
             verify: |table, verifier| K::verify(table.typed(), verifier),
             draw: |table, passes| K::draw(table.typed(), passes),
         }

@@ -11,7 +11,7 @@ use super::registry::Operations;
 use super::values::Values;
 use crate::heap::{Findings, Gains, Game, Hunt, HuntResults, Pattern, Snapshots};
 use crate::table::{self, ColumnType, Comparison, Format, Kind, Output, Rows, Schema, Table};
-use crate::verify::{NO_BUDGET, Verification, Verifier};
+use crate::verify::{NO_BUDGET, Request, Verification, Verifier};
 use crate::{Control, Error, Result};
 
 /// Rows of one kind, in memory.
@@ -154,7 +154,7 @@ impl Report {
     ///
     /// The report is true only if the verification [confirms all](Verification::confirms_all) of it.
     pub fn verify(&self, budget: u64, control: &Control) -> Result<Verification> {
-        let verification = self.verification(budget, None, control)?;
+        let verification = self.verification(Request::within(budget), control)?;
         verification.stop.clone().map_or(Ok(verification), Err)
     }
 
@@ -163,16 +163,10 @@ impl Report {
         self.verify(NO_BUDGET, control)
     }
 
-    /// If the work is stopped, this is the verification so far. `is_complete` overrides what a list of pure
-    /// periods claims by its form.
-    pub(crate) fn verification(
-        &self,
-        budget: u64,
-        is_complete: Option<bool>,
-        control: &Control,
-    ) -> Result<Verification> {
+    /// If the work is stopped, this is the verification so far.
+    pub(crate) fn verification(&self, request: Request, control: &Control) -> Result<Verification> {
         self.require_complete()?;
-        let mut verifier = Verifier::new(&self.table, budget, is_complete, control)?;
+        let mut verifier = Verifier::new(&self.table, request, control)?;
         (self.operations().verify)(&self.table, &mut verifier)?;
         Ok(verifier.finish())
     }

@@ -1,7 +1,7 @@
 //! All that a kind of report must be able to do.
 
 use crate::figure::Figure;
-use crate::table::{self, Comparison, Kind, Rows, Schema, Table};
+use crate::table::{self, Comparison, Kind, Manifest, Rows, Schema, Table};
 use crate::verify::Verifier;
 use crate::{Control, Error, Result};
 
@@ -18,6 +18,11 @@ pub(crate) trait Subject: Kind {
         _control: &Control,
     ) -> Result<Comparison<'a>> {
         table::compare(old, new)
+    }
+
+    /// The whole table, and why rows are missing from it. By default, rows with one key go to [`Kind::merge`].
+    fn merge_shards(tables: &[Table], manifests: &[Manifest]) -> Result<(Table, Vec<String>)> {
+        table::merge::<Self>(tables, manifests)
     }
 
     /// The picture of one row or more. `passes` picks a slice of a Nim grid. By default there is none.

@@ -31,6 +31,15 @@ impl Contents {
         self.rows += 1;
         self.checksum = hasher.finalize();
     }
+
+    /// It comes after the rows.
+    pub(super) fn add_evidence(&mut self, evidence: &serde_json::Value) {
+        if !evidence.is_null() {
+            let mut hasher = crc32fast::Hasher::new_with_initial(self.checksum);
+            hasher.update(evidence.to_string().as_bytes());
+            self.checksum = hasher.finalize();
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,14 +57,27 @@ pub(crate) struct Manifest {
     /// Why rows of this shard are missing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) omissions: Vec<String>,
+    /// What `merge` needs besides the rows. The checksum of the contents covers it.
+    #[serde(default, skip_serializing_if = "serde_json::Value::is_null")]
+    pub(crate) evidence: serde_json::Value,
 }
 
 impl Manifest {
     #[cfg(feature = "cli")]
     pub(crate) fn new(shard: Shard, question: Question, arguments: String) -> Self {
-        let (scheme, (contents, places, omissions)) =
+        let (scheme, (contents, places, omissions, evidence)) =
             (question.scheme().to_owned(), Default::default());
-        Self { format: FORMAT, question, arguments, scheme, shard, contents, places, omissions }
+        Self {
+            format: FORMAT,
+            question,
+            arguments,
+            scheme,
+            shard,
+            contents,
+            places,
+            omissions,
+            evidence,
+        }
     }
 
     pub(super) fn command(&self) -> String {

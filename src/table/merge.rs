@@ -102,6 +102,7 @@ fn check_complete(files: &[PathBuf], manifests: &[Manifest]) -> Result<()> {
 fn check_contents(table: &Table, manifest: &Manifest) -> Result<()> {
     let (name, mut contents) = (table.name(), Contents::default());
     table.untyped().iter().for_each(|row| contents.add(table.schema.select(row.cells())));
+    contents.add_evidence(&manifest.evidence);
     if contents != manifest.contents {
         return Err(Error::Invalid(format!(
             "{name} does not hold the rows that {name}.shard describes: run shard {} again",

@@ -282,6 +282,13 @@ impl<'a, K> Row<'a, K> {
         (cell != UNKNOWN && (!cell.is_empty() || may_be_blank)).then_some(cell)
     }
 
+    /// The cells in the columns that the file has, with their names.
+    pub(crate) fn given(self) -> impl Iterator<Item = (&'static str, &'a str)> {
+        let table = self.rows.table;
+        let cells = table.schema.columns.iter().zip(self.cells()).zip(&table.present);
+        cells.filter(|&(_, &is_present)| is_present).map(|((column, cell), _)| (column.name, cell))
+    }
+
     /// The key, as `code=0.07, heap=5`.
     pub(crate) fn key(self) -> String {
         let schema = self.rows.table.schema;

@@ -1,23 +1,16 @@
-//! Runs the checker on one octal game, within a task's allowance, and saves its work on the way.
+//! What the checker has found out about one octal game.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::{Deserialize, Serialize};
-
+use super::run::Run;
 use super::task::TaskContext;
 use super::value_counts::ValueCounts;
-use super::verification::NO_BUDGET;
 use super::verifier::Verifier;
+use crate::Result;
 use crate::check::claim::{PeriodClaim, Verdict};
 use crate::check::claim_check::ClaimCheck;
 use crate::check::game::Game;
+use crate::check::stretch::Conclusion;
 use crate::rules::Pattern;
 use crate::table::{Field, Kind, Row};
-use crate::{Error, Result};
-
-/// The clock is looked at after so many steps.
-const STEPS_PER_POLL: u64 = 1 << 22;
-/// A claimed period is first tried in this many bytes, which keeps snapshots small.
-const FIRST_BYTES: u64 = 1 << 26;
 
 /// The game of a row, as the checker reads it.
 pub(crate) fn game_of<K: Kind>(row: Row<K>, code: Field<K, crate::rules::Game>) -> Result<Game> {
@@ -33,135 +26,80 @@ pub(crate) fn note_method_for_values(verifier: &mut Verifier) {
 /// All that is known of a game so far. If its values prove a period that was not claimed, that period
 /// takes the place of the claim.
 pub(crate) struct CheckedGame {
-    pub(crate) check: ClaimCheck,
+    claim: PeriodClaim,
     /// `None` if the steps ran out.
     pub(crate) verdict: Option<Verdict>,
     counts: Vec<ValueCounts>,
+    source: Source,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Snapshot {
-    /// The period of the claim, unless that is still the task's own.
-    period: Option<Pattern>,
-    #[serde(rename = "inquiry")]
-    check: String,
-    #[serde(rename = "seen")]
-    counts: Vec<ValueCounts>,
+enum Source {
+    /// One run from heap 0.
+    Run(Box<ClaimCheck>),
+    Stretches {
+        is_chained: bool,
+        repeat: Option<(u64, u64)>,
+    },
+}
+
+pub(super) fn claimed_period(claim: PeriodClaim) -> Option<Pattern> {
+    match claim {
+        PeriodClaim::Periodic { period, preperiod } => Some(Pattern::ordinary(period, preperiod)),
+        PeriodClaim::Open { .. } => None,
+    }
 }
 
 impl CheckedGame {
-    /// It also counts the values in these ranges of heaps.
+    /// From one run, which also counts the values in these ranges of heaps.
     pub(crate) fn gather(
         game: &Game,
         claim: PeriodClaim,
         ranges: &[[u64; 2]],
         task: &mut TaskContext,
     ) -> Result<Self> {
-        // A save copies the values, and then encodes them as text.
-        let copies = if task.context.unsaved().is_some() { 4 } else { 1 };
-        let memory = task.context.least_memory() / copies;
-        let begin = |claim, bytes: u64| Self {
-            check: ClaimCheck::new(game, claim, bytes.try_into().unwrap_or(usize::MAX)),
-            verdict: None,
-            counts: ranges.iter().copied().map(ValueCounts::new).collect(),
-        };
-        let bytes = if matches!(claim, PeriodClaim::Open { .. }) {
-            memory
-        } else {
-            memory.min(FIRST_BYTES)
-        };
-        let mut this = Self::restore(game, claim, task)?.unwrap_or_else(|| begin(claim, bytes));
-        let mut allowance = if this.check.claim() == claim { task.allowance } else { NO_BUDGET };
-        loop {
-            this.advance(task, allowance)?;
-            let steps = this.check.steps();
-            this = match this.verdict {
-                // The budget has already been charged for these heaps.
-                Some(Verdict::Proves { period, preperiod }) => {
-                    task.outcome.steps += steps;
-                    allowance = NO_BUDGET;
-                    begin(PeriodClaim::Periodic { period, preperiod }, memory)
-                }
-                Some(Verdict::Unsettled(_)) if (this.check.bytes() as u64) < memory => {
-                    begin(this.check.claim(), memory)
-                }
-                _ => break,
-            };
+        let Run { check, verdict, counts } = Run::gather(game, claim, ranges, task)?;
+        Ok(Self { claim: check.claim(), verdict, counts, source: Source::Run(check.into()) })
+    }
+
+    pub(super) fn of_stretches(
+        claim: PeriodClaim,
+        conclusion: Conclusion,
+        counts: Vec<ValueCounts>,
+    ) -> Self {
+        let Conclusion { verdict, is_chained, repeat } = conclusion;
+        Self {
+            claim,
+            verdict: Some(verdict),
+            counts,
+            source: Source::Stretches { is_chained, repeat },
         }
-        task.outcome.steps = task.outcome.steps.max(this.check.steps());
-        match &this.verdict {
-            None => {
-                task.give_up();
-                task.outcome.heaps = Some(this.check.heaps_done());
-            }
-            Some(Verdict::Unsettled(why)) => task.outcome.gap = Some(format!("{game}: {why}")),
-            Some(_) => task.context.discard_snapshot_when_done(),
-        }
-        Ok(this)
     }
 
-    /// Goes on until there is a verdict, the steps run out, or the work must stop.
-    fn advance(&mut self, task: &TaskContext, allowance: u64) -> Result<()> {
-        let (context, claim) = (task.context, self.check.claim());
-        let done = |check: &ClaimCheck| check.heaps_done() as f64 / check.heaps_needed() as f64;
-        context.resumed_at(done(&self.check));
-        let restored = self.check.steps();
-        while self.verdict.is_none() {
-            let (is_stopped, is_spent) = (context.poll().is_err(), self.check.steps() >= allowance);
-            let is_due = is_stopped
-                || context.snapshot_is_due()
-                || is_spent && context.is_worth_a_snapshot();
-            if is_due && self.check.steps() > restored {
-                context.save_snapshot(|| self.snapshot())?;
-            }
-            if is_stopped || is_spent {
-                break;
-            }
-            let steps = STEPS_PER_POLL.min(allowance - self.check.steps());
-            self.verdict = self.check.advance(steps, |first, values| {
-                for counts in &mut self.counts {
-                    (first..).zip(values).for_each(|(heap, &value)| counts.add(claim, heap, value));
-                }
-            });
-            context.reached(done(&self.check));
-        }
-        Ok(())
+    /// For a game with a stretch that was not finished.
+    pub(super) fn unsettled(claim: PeriodClaim) -> Self {
+        let source = Source::Stretches { is_chained: false, repeat: None };
+        Self { claim, verdict: None, counts: Vec::new(), source }
     }
 
-    fn snapshot(&self) -> Snapshot {
-        let check = BASE64_STANDARD.encode(self.check.save());
-        Snapshot { period: self.claimed_period(), check, counts: self.counts.clone() }
-    }
-
-    fn restore(game: &Game, claim: PeriodClaim, task: &TaskContext) -> Result<Option<Self>> {
-        let Some(Snapshot { period, check, counts }) = task.context.snapshot()? else {
-            return Ok(None);
-        };
-        let claim = period.map_or(claim, |Pattern { period, preperiod, .. }| {
-            PeriodClaim::Periodic { period, preperiod }
-        });
-        let data = BASE64_STANDARD.decode(check).ok();
-        let check =
-            data.and_then(|data| ClaimCheck::restore(game, claim, &data)).ok_or_else(|| {
-                Error::Invalid(format!(
-                    "the checkpoint's snapshot of {game} is not one of that game"
-                ))
-            })?;
-        Ok(Some(Self { check, verdict: None, counts }))
-    }
-
-    fn claimed_period(&self) -> Option<Pattern> {
-        match self.check.claim() {
-            PeriodClaim::Periodic { period, preperiod } => {
-                Some(Pattern::ordinary(period, preperiod))
-            }
-            PeriodClaim::Open { .. } => None,
+    /// The run from heap 0, if that is how it was checked. Its first heaps can tell something before any verdict.
+    pub(crate) fn run(&self) -> Option<&ClaimCheck> {
+        match &self.source {
+            Source::Run(check) => Some(check),
+            Source::Stretches { .. } => None,
         }
     }
 
     /// The period, if it is proved.
     pub(crate) fn period(&self) -> Option<Pattern> {
-        self.claimed_period().filter(|_| matches!(self.verdict, Some(Verdict::True { .. })))
+        claimed_period(self.claim).filter(|_| matches!(self.verdict, Some(Verdict::True { .. })))
+    }
+
+    /// The longest repeat of an open game, if it can be told.
+    pub(crate) fn repeat(&self) -> Option<(u64, u64)> {
+        match &self.source {
+            Source::Run(check) => check.repeat(),
+            Source::Stretches { repeat, .. } => *repeat,
+        }
     }
 
     pub(crate) fn value(&self, heap: u64) -> Option<u64> {
@@ -171,14 +109,17 @@ impl CheckedGame {
             }
             _ => heap,
         };
-        self.check.value(heap).map(u64::from)
+        self.run()?.value(heap).map(u64::from)
     }
 
     /// The counts of one of the ranges, if all its heaps are known.
     pub(crate) fn counts(&self, range: [u64; 2]) -> Option<&ValueCounts> {
-        let is_known = match self.claimed_period() {
-            Some(_) => self.period().is_some(),
-            None => self.check.heaps_done() > range[1],
+        let is_known = match (self.claim, &self.source) {
+            (PeriodClaim::Periodic { .. }, _) => self.period().is_some(),
+            (_, Source::Run(check)) => check.heaps_done() > range[1],
+            (PeriodClaim::Open { max_heap }, &Source::Stretches { is_chained, .. }) => {
+                is_chained && max_heap >= range[1]
+            }
         };
         self.counts.iter().find(|counts| is_known && counts.range == range)
     }

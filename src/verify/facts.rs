@@ -35,7 +35,7 @@ pub(crate) fn check_games<'a, K: Kind>(
         tasks.push(Task {
             label: format!("{codes} to heap {max_heap}"),
             weight: max_heap as f64,
-            rows: rows.len(),
+            rows: rows.iter().map(|row| row.index).collect(),
             work: Box::new(move |task| {
                 let mut known = Known::new();
                 for code in &games {

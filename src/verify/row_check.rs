@@ -8,7 +8,7 @@ use crate::table::{Cell, Field, Kind, Row};
 pub(crate) type TestResult = Result<(), String>;
 
 /// How a row came out, if anything was found about it.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum RowVerdict {
     False(String),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::row_check::{RowCheck, RowVerdict};
+use super::value_counts::ValueCounts;
 use crate::Result;
 use crate::batch::{CheckpointReader, Context, Saved};
 
@@ -11,20 +12,23 @@ pub(crate) struct Task<'a> {
     pub(crate) label: String,
     /// Its rough cost, as compared with the others of its kind.
     pub(crate) weight: f64,
-    /// How many rows it checks.
-    pub(crate) rows: usize,
+    /// The places of the rows that it checks.
+    pub(crate) rows: Vec<usize>,
     pub(crate) work: Box<Work<'a>>,
 }
 
 type Work<'a> = dyn Fn(&mut TaskContext) -> Result<()> + Sync + 'a;
 
 /// What a checkpoint keeps of a task.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct TaskOutcome {
     /// By the place of each row in the table.
     pub(crate) rows: Vec<(usize, RowVerdict)>,
     /// The least member of each orbit of pure periods that was found.
     pub(crate) orbits: Vec<Vec<u64>>,
+    /// What the checker found in a stretch of a game, and the counts of its values.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) stretch: Option<(String, Vec<ValueCounts>)>,
     pub(crate) steps: u64,
     /// Whether a step was refused, and the allowance at that time.
     #[serde(skip_serializing_if = "Option::is_none")]

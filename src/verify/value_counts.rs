@@ -8,7 +8,7 @@ use crate::check::game::Game;
 /// How many heaps there are of some sort, and the first and the last of them.
 pub(crate) type Heaps = (u64, Option<u64>, Option<u64>);
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ValueCounts {
     /// Its first and last heap.
     pub(crate) range: [u64; 2],
@@ -25,8 +25,21 @@ impl ValueCounts {
         Self { range, heaps: Vec::new() }
     }
 
-    /// Takes in a heap. If a period is claimed, a heap of the first cycle stands for all its repeats.
-    pub(crate) fn add(&mut self, claim: PeriodClaim, heap: u64, value: u16) {
+    /// Takes in the values of the heaps from `first` on.
+    pub(crate) fn add_all(&mut self, claim: PeriodClaim, first: u64, values: &[u16]) {
+        (first..).zip(values).for_each(|(heap, &value)| self.add(claim, heap, value));
+    }
+
+    /// Takes in the counts of other heaps.
+    pub(crate) fn join(&mut self, other: &Self) {
+        self.heaps.resize(self.heaps.len().max(other.heaps.len()), Default::default());
+        for (own, &more) in self.heaps.iter_mut().flatten().zip(other.heaps.iter().flatten()) {
+            *own = join(*own, more);
+        }
+    }
+
+    /// If a period is claimed, a heap of the first cycle stands for all its repeats.
+    fn add(&mut self, claim: PeriodClaim, heap: u64, value: u16) {
         match claim {
             PeriodClaim::Periodic { period, preperiod }
                 if heap >= preperiod.saturating_add(period) => {}

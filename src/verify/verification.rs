@@ -2,12 +2,26 @@
 
 use std::fmt::{self, Display};
 
+use super::evidence::Evidence;
 use crate::Error;
 use crate::table::{abridged, printable};
 
 pub(crate) const NO_BUDGET: u64 = u64::MAX;
 const FAULTS_SHOWN: usize = 100;
 const GAPS_SHOWN: usize = 20;
+
+/// How a claim stands. One that is unsettled may have a reason of its own.
+#[derive(Clone, Debug)]
+pub(crate) enum Standing {
+    Unchecked(Option<String>),
+    Partly(Option<String>),
+    Confirmed,
+    False(String),
+    /// Another shard checks it.
+    Elsewhere,
+    /// Every shard does some of its work.
+    Shared,
+}
 
 /// What rechecking a report found. It displays as `mexhunt verify` prints it.
 #[derive(Clone, Debug, Default)]
@@ -23,12 +37,19 @@ pub struct Verification {
     pub partly_confirmed: usize,
     /// The rows whose main claim was not tested.
     pub unchecked: usize,
-    /// The rows that were left to other shards.
+    /// The rows that were left to other shards, and those of which this one has done a part.
     pub(crate) elsewhere: usize,
+    pub(crate) shared: usize,
+    /// What it has done of those, if `merge` is to get that.
+    pub(crate) evidence: Option<Evidence>,
+    /// Of each row.
+    pub(crate) standings: Vec<Standing>,
+    /// What else the report claims: a name, a statement, and its standing.
+    pub(crate) other_claims: Vec<(String, String, Standing)>,
     /// The rows that an older report has too, and that are not checked again.
     pub(crate) old: usize,
-    /// Whether the search for missing rows was cut short.
-    pub(crate) may_lack_rows: bool,
+    /// Whether the search for missing rows was cut short, or this shard's part of a shared claim.
+    pub(crate) lacks_parts: bool,
     /// The columns of no report, apart from remarks. What they claim is not known.
     pub(crate) unknown_columns: Vec<String>,
     /// Whether more steps, or more memory, would settle more.
@@ -53,9 +74,11 @@ impl Verification {
     /// Whether the report has rows, and every claim in them, or in this shard of them, is confirmed.
     pub fn confirms_all(&self) -> bool {
         let is_settled = self.partly_confirmed + self.unchecked == 0
-            && !self.may_lack_rows
+            && !self.lacks_parts
             && self.unknown_columns.is_empty();
-        is_settled && !self.found_fault() && self.confirmed + self.elsewhere + self.old > 0
+        is_settled
+            && !self.found_fault()
+            && self.confirmed + self.elsewhere + self.shared + self.old > 0
     }
 }
 
@@ -71,6 +94,7 @@ impl Display for Verification {
         let more = [
             (self.missing_rows.len(), "missing"),
             (self.elsewhere, "in other shards"),
+            (self.shared, "left to `merge`"),
             (self.old, "not new"),
         ];
         let more = more.map(|(count, what)| (count > 0).then(|| format!(", {count} {what}")));

@@ -53,6 +53,8 @@ mod status;
 #[cfg(feature = "cli")]
 mod tables;
 #[cfg(feature = "cli")]
+mod verdicts;
+#[cfg(feature = "cli")]
 mod verify;
 #[cfg(feature = "cli")]
 mod wrong_values;

@@ -5,7 +5,9 @@ use std::io::{BufRead, BufReader};
 
 use itertools::Itertools;
 
-use crate::common::{assert_refused, assert_refused_in, run_in, start, stdout, stdout_in};
+use crate::common::{
+    assert_refused, assert_refused_in, run_in, start, stdout, stdout_in, stop_at_a_snapshot,
+};
 
 const COUNT_HEADER: &str =
     "length,value_limit,periods,primitive,orbits,counterexamples,max_value\n";
@@ -69,6 +71,36 @@ fn shards_find_exactly_the_stored_periods_with_large_values() {
         periods.filter(|period| period.split(' ').any(|it| it.parse::<u64>().unwrap() >= 8));
     let stored = include_str!("../released/large-values-20.csv").lines().skip(1);
     assert_eq!(large.sorted().collect_vec(), stored.sorted().collect_vec());
+}
+
+#[test]
+fn a_unit_goes_on_from_its_snapshot() {
+    let folder = tempfile::tempdir().unwrap();
+    let question = "pure list --length 20 --shard 7/20";
+    let snapshot =
+        stop_at_a_snapshot(folder.path(), &format!("{question} --checkpoint-every 0.01ms"));
+    assert_eq!(stdout_in(&folder, &format!("{question} --checkpoint saved")), stdout(question));
+    assert!(!snapshot.exists());
+}
+
+#[test]
+fn a_unit_that_was_saved_whole_is_not_cut_into_pieces() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = "pure count --length 20 --checkpoint saved";
+    assert_eq!(run_in(&folder, &format!("{command} --time-limit 1ms")).status, Some(3));
+    // No search gives this outcome, so the count shows whether it was taken.
+    let counts =
+        r#"{"periods":1000000,"primitive":0,"orbits":0,"counterexamples":0,"max_value":null}"#;
+    let label = "length 20, peak 8+ at 20, large 1:0 19:0 2:0 18:0 3:0 17:0 4:0 16:0";
+    let line =
+        format!(r#"{{"unit":"{label}","result":{{"counts":{counts},"representatives":[]}}}}"#);
+    let line = format!("{:08x} {line}\n", crc32fast::hash(line.as_bytes()));
+    fs::write(folder.path().join("saved/units"), line).unwrap();
+    let periods = stdout_in(&folder, &format!("{command} --columns periods"));
+    assert!(periods.lines().last().unwrap().parse::<u64>().unwrap() > 1_000_000);
+    assert!(stdout_in(&folder, "status saved").contains("all of length 20"));
+    let units = fs::read_to_string(folder.path().join("saved/units")).unwrap();
+    assert!(units.contains(", piece 0/32") && !units.contains(&format!("{label}, piece")));
 }
 
 #[test]

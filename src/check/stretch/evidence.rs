@@ -40,10 +40,6 @@ pub(super) struct Findings {
 }
 
 impl Evidence {
-    pub(crate) fn stretch(&self) -> usize {
-        self.stretch
-    }
-
     /// Why the stretch could not be verified, if so. The claim is then sure to be unsettled.
     pub(crate) fn failure(&self) -> Option<&str> {
         self.findings.as_ref().err().map(String::as_str)

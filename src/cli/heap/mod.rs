@@ -7,6 +7,7 @@ mod period;
 mod play;
 mod rows;
 mod snapshots;
+mod states;
 mod tally;
 mod values;
 
@@ -28,6 +29,7 @@ pub(super) enum Octal {
     Histogram(tally::Histogram),
     Stats(tally::Stats),
     Snapshots(snapshots::Args),
+    States(states::Args),
 }
 
 /// Hexadecimal, subtraction and other take-and-break games, with arithmetic periods
@@ -61,6 +63,7 @@ impl Octal {
             Self::Histogram(args) => args.run(common).map(|()| Ending::Done),
             Self::Stats(args) => args.run(common),
             Self::Snapshots(args) => args.run(common).map(|()| Ending::Done),
+            Self::States(args) => args.run(common).map(|()| Ending::Done),
         }
     }
 }

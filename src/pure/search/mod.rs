@@ -7,6 +7,7 @@ mod activity;
 mod branch;
 mod context;
 mod cover;
+mod cube;
 mod exclusion;
 mod hall;
 mod leader;
@@ -29,6 +30,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Unit, is_pure_period, orbit};
 use crate::base::simd::Backend;
+use context::UnitContext;
+pub(super) use cube::Cube;
 pub use technique::Technique;
 use tree::Tree;
 
@@ -64,14 +67,20 @@ impl Searcher {
         stop: &AtomicBool,
         mut visit: impl FnMut(&[Vec<u64>]),
     ) -> Result<(), Stopped> {
-        self.run_while(unit, &mut || !stop.load(Ordering::Relaxed), &mut visit)
+        self.run_while(
+            unit,
+            &mut vec![Cube::whole(self, unit)],
+            &mut || !stop.load(Ordering::Relaxed),
+            &mut visit,
+        )
     }
 
-    /// The same, but it asks `goes_on` before every so many nodes. It is not generic, so that the tree is
-    /// compiled once, in this crate.
+    /// The same for some cubes of the unit. It asks `goes_on` before every so many nodes, and if it is stopped the
+    /// cubes are what is left. It is not generic, so that the tree is compiled once, in this crate.
     pub(super) fn run_while(
         self,
         unit: &Unit,
+        cubes: &mut Vec<Cube>,
         goes_on: &mut dyn FnMut() -> bool,
         visit: &mut dyn FnMut(&[Vec<u64>]),
     ) -> Result<(), Stopped> {
@@ -80,7 +89,8 @@ impl Searcher {
             candidate.rotate_left(1);
             report(unit, &candidate, visit);
         };
-        let tree = Tree::new(self, unit, goes_on, &mut propose);
+        let tree =
+            Tree { context: UnitContext::new(self, unit, cubes, goes_on), propose: &mut propose };
         if self.uses(Technique::Simd) { Backend::fastest() } else { Backend::Portable }.run(tree)
     }
 

@@ -1,7 +1,9 @@
 //! A node of the search tree. Inside the search, position 0 stands for a_k.
 
 use super::relaxation::Span;
+use super::ring::Ring;
 use super::sets::Sets;
+use crate::base::simd::lanes::Lanes;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<L, const PLANES: usize> {
@@ -16,6 +18,16 @@ pub(super) struct Node<L, const PLANES: usize> {
     pub span: Span,
     /// A bit for each multiplier that may yet map the sequence to a greater one.
     pub live_images: u64,
+}
+
+impl<L: Lanes, const PLANES: usize> Node<L, PLANES> {
+    /// Those of so many positions, as bit sets.
+    #[inline(always)]
+    pub fn domains_of(&self, length: usize) -> Vec<u64> {
+        let mut ring = Ring::new(length);
+        ring.write(self.domains);
+        ring.to_array()[..length].to_vec()
+    }
 }
 
 /// Some position has no value left.

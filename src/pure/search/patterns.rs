@@ -4,36 +4,27 @@
 //! them. So only a few of its splits may be such, which leaves few patterns.
 
 use super::context::UnitContext;
-use super::{Stopped, leader};
+use super::cube::Cube;
+use super::leader;
 use crate::pure::relabelling::{SMALL, SMALL_VALUES};
 
-/// Takes the domains of a pattern, each of which is all small or all large.
-type Visit<'a> = &'a mut dyn FnMut(&mut UnitContext, &[u64]) -> Result<(), Stopped>;
-
-/// Shows `visit` each pattern that a leader in the unit could have.
-pub(super) fn for_each_pattern(context: &mut UnitContext, visit: Visit) -> Result<(), Stopped> {
-    let mut stack = vec![(context.unit.domains(), context.live_images())];
-    while let Some((mut domains, mut live_images)) = stack.pop() {
-        context.count_node()?;
-        if !keep_enough_splits(&mut domains)
-            || leader::narrow(context.unit, &mut live_images, &mut domains).is_err()
-        {
-            continue;
-        }
-        let is_mixed = |&&p: &&usize| domains[p] > SMALL_VALUES && domains[p] & SMALL_VALUES != 0;
-        let Some(&p) = context.unit.reading_order().iter().find(is_mixed) else {
-            if keep_enough_splits(&mut domains) {
-                visit(context, &domains)?;
-            }
-            continue;
-        };
-        for values in [SMALL_VALUES, !SMALL_VALUES] {
-            let mut child = domains.clone();
-            child[p] &= values;
-            stack.push((child, live_images));
-        }
+/// Decides one more position of a cube, and adds the two results to the context's. If none is left, it gives the
+/// pattern, unless no leader could have that. Each of its domains is all small or all large.
+pub(super) fn step(context: &mut UnitContext, mut cube: Cube) -> Option<Vec<u64>> {
+    let Cube { domains, live_images, .. } = &mut cube;
+    if !keep_enough_splits(domains) || leader::narrow(context.unit, live_images, domains).is_err() {
+        return None;
     }
-    Ok(())
+    let is_mixed = |&&p: &&usize| domains[p] > SMALL_VALUES && domains[p] & SMALL_VALUES != 0;
+    let Some(&p) = context.unit.reading_order().iter().find(is_mixed) else {
+        return keep_enough_splits(domains).then_some(cube.domains);
+    };
+    for values in [SMALL_VALUES, !SMALL_VALUES] {
+        let mut child = cube.clone();
+        child.domains[p] &= values;
+        context.cubes.push(child);
+    }
+    None
 }
 
 /// Makes small each position that has too few splits left for a large value. False if one cannot be.

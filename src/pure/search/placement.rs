@@ -4,6 +4,8 @@
 //! cover rules bite from the first small value on, and not only near the leaves.
 
 use super::context::{Propose, UnitContext};
+use super::cube::Cube;
+use super::node::Node;
 use super::propagate::Propagator;
 use super::relaxation::{Relaxation, Span};
 use super::ring::Ring;
@@ -45,7 +47,14 @@ impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
         let start = &Start::new(domains, Span::ALL, 0);
         L::enter(
             #[inline(always)]
-            || self.descend(context, start, propose),
+            || {
+                let mut stack = vec![start.node()];
+                let ending = self.descend(context, &mut stack, propose);
+                for node in stack {
+                    context.cubes.push(Cube::exact(node.domains_of(domains.len())));
+                }
+                ending
+            },
         )
     }
 
@@ -53,13 +62,15 @@ impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
     fn descend(
         &mut self,
         context: &mut UnitContext,
-        start: &Start,
+        stack: &mut Vec<Node<L, PLANES>>,
         propose: Propose,
     ) -> Result<(), Stopped> {
-        let (k, mut stack) = (context.unit.length(), vec![start.node::<L, PLANES>()]);
-        let mut ring = Ring::new(k);
+        let (k, mut ring) = (context.unit.length(), Ring::new(context.unit.length()));
         while let Some(mut node) = stack.pop() {
-            context.count_node()?;
+            if context.count_node().is_err() {
+                stack.push(node);
+                return Err(Stopped);
+            }
             if self.propagator.propagate(&mut node).is_err() {
                 continue;
             }

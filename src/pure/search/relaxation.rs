@@ -7,13 +7,15 @@
 //! up to 168. `docs/pure-search.md` has the proofs.
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::sets::members;
 use super::{Searcher, Technique};
 use crate::pure::relabelling::{Relabelling, SMALL};
 use crate::pure::unit::{Peak, Unit};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Relaxation {
     /// Every value demands all smaller values.
     None,
@@ -24,7 +26,7 @@ pub(super) enum Relaxation {
 }
 
 /// The subspace of small values that the decisions so far pin down, as a bit set.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Span(u8);
 
 impl Span {

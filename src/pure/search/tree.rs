@@ -1,22 +1,23 @@
 //! The search of one unit: which walks it needs, and how wide their vectors are.
 
 use super::context::{Propose, UnitContext};
-use super::patterns::for_each_pattern;
+use super::cube::{Cube, Stage};
 use super::placement::Placement;
 use super::relaxation::{Relaxation, Span};
 use super::walk::{Start, Walk};
-use super::{Searcher, Stopped};
+use super::{Stopped, patterns};
 use crate::base::simd::lanes::{Lanes, Routine};
-use crate::pure::Unit;
 use crate::pure::relabelling::{SMALL, SMALL_VALUES};
 use crate::pure::unit::Peak;
 
-/// Pooling pays in a pattern with at most one large value for so many positions.
-const POSITIONS_PER_POOLED: usize = 4;
+/// The most large values in a pattern for which pooling pays, as measured up to length 27.
+fn most_pooled(length: usize) -> usize {
+    if length < 25 { length / 4 } else { length / 3 + 1 }
+}
 
 pub(super) struct Tree<'a> {
-    context: UnitContext<'a>,
-    propose: Propose<'a>,
+    pub context: UnitContext<'a>,
+    pub propose: Propose<'a>,
 }
 
 impl Routine for Tree<'_> {
@@ -32,59 +33,69 @@ impl Routine for Tree<'_> {
     }
 }
 
-impl<'a> Tree<'a> {
-    pub fn new(
-        search: Searcher,
-        unit: &'a Unit,
-        goes_on: &'a mut dyn FnMut() -> bool,
-        propose: Propose<'a>,
-    ) -> Self {
-        Self { context: UnitContext::new(search, unit, goes_on), propose }
-    }
-
+impl Tree<'_> {
+    /// Takes the cubes in turn, the last first.
+    ///
+    /// Under a pooled peak it searches once for all the large values, for each way to place them. The small values are
+    /// found first, up to all relabellings, with each split of two large values free to supply any one. The few
+    /// solutions are then completed exactly.
     fn search<L: Lanes, const PLANES: usize>(self) -> Result<(), Stopped> {
         let Self { mut context, propose } = self;
-        let (relaxation, live_images) =
-            (Relaxation::choose(context.search, context.unit), context.live_images());
-        match context.unit.peak() {
-            Peak::Small { .. } => {
-                let start = Start::new(&context.unit.domains(), relaxation.fixed(), live_images);
-                Walk::<L>::new(&context, relaxation).run(&mut context, &start, propose)
+        let (mut walk, mut placement) = (None::<Walk<L>>, None::<Placement<L, PLANES>>);
+        while let Some(cube) = context.cubes.pop() {
+            match cube.stage {
+                Stage::Patterns => {
+                    if context.count_node().is_err() {
+                        context.cubes.push(cube);
+                        return Err(Stopped);
+                    }
+                    patterns::step(&mut context, cube).inspect(|it| begin(&mut context, it));
+                }
+                Stage::Near { relaxation, span } => {
+                    // A snapshot may be of a search with other techniques.
+                    walk.take_if(|walk| walk.relaxation != relaxation);
+                    let walk = walk.get_or_insert_with(|| Walk::new(&context, relaxation));
+                    let start = Start::new(&cube.domains, span, cube.live_images);
+                    match context.unit.peak() {
+                        Peak::Small { .. } => walk.run(&mut context, &start, propose)?,
+                        Peak::Pooled => find_small_values(walk, &mut context, &start)?,
+                    }
+                }
+                Stage::Exact => {
+                    let placement = placement.get_or_insert_with(|| Placement::new(&context));
+                    placement.run(&mut context, &cube.domains, propose)?;
+                }
             }
-            Peak::Pooled => pooled::<L, PLANES>(&mut context, relaxation, propose),
         }
+        Ok(())
     }
 }
 
-/// Searches once for all the large values, for each way to place them.
-///
-/// The small values are found first, up to all relabellings, with each split of two large values free to
-/// supply any one. The few solutions are then completed exactly. If many values are large, that leaves
-/// too much free, and the pattern is searched exactly from the start.
-fn pooled<L: Lanes, const PLANES: usize>(
+/// Adds the cubes of a pattern. If many values are large, their free splits would let too much pass, and the pattern is
+/// searched exactly from the start.
+fn begin(context: &mut UnitContext, pattern: &[u64]) {
+    let large = pattern.iter().filter(|&&domain| domain > SMALL_VALUES).count();
+    let relaxation = Relaxation::choose(context.search, context.unit);
+    let is_exact = relaxation == Relaxation::None || large > most_pooled(pattern.len());
+    for domains in context.unit.share_of(pattern, is_exact) {
+        let span = Span::of_fixed(&domains);
+        let stage = if is_exact { Stage::Exact } else { Stage::Near { relaxation, span } };
+        context.cubes.push(Cube { domains, live_images: 0, stage });
+    }
+}
+
+/// Adds a cube for each solution, in which only the large values are left to be found.
+fn find_small_values<L: Lanes>(
+    walk: &mut Walk<L>,
     context: &mut UnitContext,
-    relaxation: Relaxation,
-    propose: Propose,
+    start: &Start,
 ) -> Result<(), Stopped> {
-    let mut relaxed = Walk::<L>::new(context, relaxation);
-    let mut exact = Placement::<L, PLANES>::new(context);
-    for_each_pattern(context, &mut |context, pattern| {
-        let large = pattern.iter().filter(|&&domain| domain > SMALL_VALUES).count();
-        let mut roots = Vec::new();
-        if relaxation == Relaxation::None || large > pattern.len() / POSITIONS_PER_POOLED {
-            roots.push(pattern.to_vec());
-        } else {
-            relaxed.run(
-                context,
-                &Start::new(pattern, Span::of_fixed(pattern), 0),
-                &mut |values| {
-                    let domain = |(value, &large): (u64, &u64)| {
-                        if value < SMALL as u64 { 1 << value } else { large }
-                    };
-                    roots.push(values.into_iter().zip(pattern).map(domain).collect());
-                },
-            )?;
-        }
-        roots.iter().try_for_each(|domains| exact.run(context, domains, propose))
-    })
+    let mut found = Vec::new();
+    let ending = walk.run(context, start, &mut |values| {
+        let domain =
+            |(value, large): (u64, u64)| if value < SMALL as u64 { 1 << value } else { large };
+        found.push(Cube::exact(values.into_iter().zip(start.domains).map(domain).collect()));
+    });
+    context.cubes.extend(found);
+    ending
 }

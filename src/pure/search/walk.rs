@@ -5,6 +5,7 @@
 
 use super::activity::Activity;
 use super::context::{Propose, UnitContext};
+use super::cube::{Cube, Stage};
 use super::node::Node;
 use super::propagate::Propagator;
 use super::relaxation::{self, Relaxation, Span};
@@ -42,7 +43,7 @@ impl Start {
 }
 
 pub(super) struct Walk<L> {
-    relaxation: Relaxation,
+    pub relaxation: Relaxation,
     group: Vec<Relabelling>,
     propagator: Propagator<1>,
     activity: Activity,
@@ -84,7 +85,11 @@ impl<L: Lanes> Walk<L> {
         let (k, mut domains) = (context.unit.length(), Ring::new(context.unit.length()));
         self.stack.push(Node { open: start.open & !large, ..start.node() });
         while let Some(mut node) = self.stack.pop() {
-            context.count_node()?;
+            if context.count_node().is_err() {
+                self.stack.push(node);
+                self.put_back(context, start, large);
+                return Err(Stopped);
+            }
             let was_open = node.open;
             if self.propagator.propagate(&mut node).is_err() {
                 if context.search.uses(Technique::Activity) {
@@ -118,6 +123,20 @@ impl<L: Lanes> Walk<L> {
             }
         }
         Ok(())
+    }
+
+    /// Turns the nodes that wait into cubes.
+    #[inline(always)]
+    fn put_back(&mut self, context: &mut UnitContext, start: &Start, large: u64) {
+        for node in self.stack.drain(..) {
+            let mut domains = node.domains_of(context.unit.length());
+            members(large).for_each(|p| domains[p] = start.domains[p]);
+            let stage = match self.relaxation {
+                Relaxation::None if large != 0 => Stage::Exact,
+                relaxation => Stage::Near { relaxation, span: node.span },
+            };
+            context.cubes.push(Cube { domains, live_images: node.live_images, stage });
+        }
     }
 
     #[inline(never)]

@@ -3,12 +3,13 @@
 //! An orbit's [`Peak`] is its largest value, and its *anchor* is the least gcd(j, k) over the
 //! positions j that reach the peak. Its *leader* is the member whose grades, and then values, are
 //! lexicographically greatest in the anchor's *reading order*. A unit is a peak, an anchor, and a
-//! [`prefix`] that describes the leader at the next few positions.
+//! [`prefix`] that describes the leader at the next few positions. The costliest have a [`piece`] too.
 //!
 //! Checkpoints and shards name units by their labels. So nothing here may depend on how the search
 //! works, and the meaning of a label may never change.
 
 mod peak;
+mod piece;
 #[cfg(test)]
 mod planted;
 mod prefix;
@@ -24,6 +25,7 @@ use super::Problem;
 use super::symmetry::multipliers;
 use crate::base::cycle::gcd;
 pub(super) use peak::Peak;
+use piece::Piece;
 
 /// The units of a [`Problem`], in order: by largest value, then by where it stands.
 #[derive(Clone, Debug)]
@@ -45,20 +47,21 @@ struct Block {
     size: usize,
 }
 
-/// An independent piece of a search. It displays as its label.
+/// An independent part of a search. It displays as its label.
 #[derive(Clone, Debug)]
 pub struct Unit {
     block: Arc<Block>,
     /// Its place in the block. A shard steps over most units, so the prefix waits until it is needed.
     index: usize,
     prefix: OnceLock<Vec<usize>>,
+    piece: Piece,
     /// Positions whose values a test has planted.
     #[cfg(test)]
     planted: Vec<(usize, usize)>,
 }
 
 impl Problem {
-    /// The problem cut into independent pieces, which share out its orbits.
+    /// The problem cut into independent parts, which share out its orbits.
     pub fn units(self) -> Units {
         let k = self.length();
         // No position has more than this many different options.
@@ -76,13 +79,10 @@ impl Units {
         self.blocks.iter().map(|block| block.size).sum()
     }
 
-    /// How many have large values, or how many have none.
-    pub(super) fn count_with(&self, large: bool) -> usize {
-        self.blocks
-            .iter()
-            .filter(|block| block.peak.is_large() == large)
-            .map(|block| block.size)
-            .sum()
+    /// Those that have large values, or those that have none.
+    pub(super) fn with_large(&self, large: bool) -> impl Iterator<Item = Unit> {
+        let blocks = self.blocks.iter().filter(move |block| block.peak.is_large() == large);
+        blocks.flat_map(|block| (0..block.size).map(|index| Unit::new(block, index)))
     }
 
     /// The unit at an index below [`count`](Self::count).
@@ -107,7 +107,7 @@ impl Units {
 
     /// The units, in order.
     pub fn iter(&self) -> impl Iterator<Item = Unit> {
-        self.blocks.iter().flat_map(|block| (0..block.size).map(|index| Unit::new(block, index)))
+        self.with_large(false).chain(self.with_large(true))
     }
 }
 
@@ -133,6 +133,7 @@ impl Unit {
             block: Arc::clone(block),
             index,
             prefix: OnceLock::new(),
+            piece: Piece::WHOLE,
             #[cfg(test)]
             planted: Vec::new(),
         }
@@ -225,6 +226,7 @@ impl fmt::Display for Unit {
             Peak::Small { .. } => write!(f, ", halves")?,
             Peak::Pooled => write!(f, ", large")?,
         }
-        self.prefix().try_for_each(|(p, symbol)| write!(f, " {}:{symbol}", (p + k - 1) % k + 1))
+        self.prefix().try_for_each(|(p, symbol)| write!(f, " {}:{symbol}", (p + k - 1) % k + 1))?;
+        if self.piece == Piece::WHOLE { Ok(()) } else { write!(f, ", {}", self.piece) }
     }
 }

@@ -55,7 +55,7 @@ fn owner(period: &[u64], depth: Option<usize>) -> Unit {
     // A pooled prefix says too little to make the search short.
     let planted = block.reading_order[1..].iter().copied().zip(values.iter().copied());
     let planted = planted.filter(|_| peak == Peak::Pooled && depth.is_some()).collect();
-    Unit { block: Arc::new(block), index: 0, prefix: prefix.into(), planted }
+    Unit { block: Arc::new(block), index: 0, prefix: prefix.into(), piece: Piece::WHOLE, planted }
 }
 
 fn times_found(search: Searcher, unit: &Unit, period: &Vec<u64>) -> usize {

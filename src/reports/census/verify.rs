@@ -23,8 +23,15 @@ pub(super) fn verify(rows: Rows<Census>, verifier: &mut Verifier) -> Result<()> 
     }
     let note_method =
         if tasks.is_empty() { note_method_for_values } else { note_method_for_patterns };
-    tasks.extend(verify_octal::tasks(octal, verifier));
+    let mut long = Vec::new();
+    for examination in verify_octal::examinations(octal, verifier) {
+        match examination.stretches(verifier) {
+            Some(stretches) => long.push((examination, stretches)),
+            None => tasks.push(examination.into_task()),
+        }
+    }
     verifier.run_games(tasks)?;
+    long.iter().try_for_each(|(examination, stretches)| examination.run_in(stretches, verifier))?;
     note_method(verifier);
     Ok(())
 }
@@ -37,7 +44,7 @@ fn task<'a>(code: &'a str, row: Row<'a, Census>) -> Task<'a> {
             Some(PatternClaim::Proved(pattern)) => pattern.preperiod as f64 + pattern.period as f64,
             _ => max_heap.unwrap_or(0) as f64,
         },
-        rows: 1,
+        rows: vec![row.index],
         work: Box::new(move |task| {
             let check = RowCheck::of(row).refute(try_status(row)).refute(try_names(code, row));
             let check = match claim {

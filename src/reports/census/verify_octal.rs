@@ -1,8 +1,8 @@
 //! Rechecks the rows of octal games, which have no saltus, and whose codes share examinations.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
-use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::Census;
@@ -12,18 +12,25 @@ use crate::check::game::Game;
 use crate::reports::code::Class;
 use crate::rules::Status;
 use crate::table::{Row, Word};
-use crate::verify::{CheckedGame, RowCheck, Task, TaskContext, TestResult, Verifier};
+use crate::verify::{CheckedGame, RowCheck, Stretches, Task, TestResult, Verifier};
 
-/// The rows that need no values are recorded at once.
-pub(super) fn tasks<'a>(
+/// Rows with one claim about the same values.
+pub(super) struct Examination<'a> {
+    label: String,
+    claim: PeriodClaim,
+    rows: Vec<(Game, Row<'a, Census>)>,
+}
+
+/// In a fixed order. The rows that need no values are recorded at once.
+pub(super) fn examinations<'a>(
     rows: Vec<(Game, Row<'a, Census>)>,
     verifier: &mut Verifier,
-) -> impl Iterator<Item = Task<'a>> + use<'a> {
+) -> Vec<Examination<'a>> {
     // Codes that the checker's own rules show to have the same values share one examination.
-    let mut alike = HashMap::<_, (PeriodClaim, Vec<_>)>::new();
+    let mut alike = BTreeMap::<_, (PeriodClaim, Vec<_>)>::new();
     for (game, row) in rows {
         let Some(claim) = claim_of(row) else {
-            if verifier.takes(1) {
+            if verifier.takes(&[row.index]) {
                 verifier.record(try_without_values(&game, row));
             }
             continue;
@@ -42,16 +49,70 @@ pub(super) fn tasks<'a>(
         };
         alike.entry(label).or_insert((claim, Vec::new())).1.push((game, row));
     }
-    let task = |(label, (claim, rows)): (String, (PeriodClaim, Vec<(Game, _)>))| Task {
-        label,
-        weight: match claim {
-            PeriodClaim::Periodic { period, preperiod } => rows[0].0.proof_heap(period, preperiod),
+    alike.into_iter().map(|(label, (claim, rows))| Examination { label, claim, rows }).collect()
+}
+
+impl<'a> Examination<'a> {
+    /// In one run from heap 0.
+    pub(super) fn into_task(self) -> Task<'a> {
+        let weight = match self.claim {
+            PeriodClaim::Periodic { period, preperiod } => {
+                self.rows[0].0.proof_heap(period, preperiod)
+            }
             PeriodClaim::Open { max_heap } => max_heap,
-        } as f64,
-        rows: rows.len(),
-        work: Box::new(move |task| examine(claim, &rows, task)),
-    };
-    alike.into_iter().map(task)
+        };
+        Task {
+            label: self.label.clone(),
+            weight: weight as f64,
+            rows: self.places(),
+            work: Box::new(move |task| {
+                let checked =
+                    CheckedGame::gather(&self.rows[0].0, self.claim, &self.ranges(), task)?;
+                self.try_rows(&checked, |check| task.record(check));
+                Ok(())
+            }),
+        }
+    }
+
+    /// Stretches can test a claim, but they cannot look for a period that a row leaves out.
+    pub(super) fn stretches(&self, verifier: &mut Verifier) -> Option<Stretches> {
+        self.rows.iter().all(|&(_, row)| makes_whole_claim(row)).then_some(())?;
+        self.rows
+            .iter()
+            .find_map(|(game, row)| verifier.stretches(row.text(Census::code)?, game, self.claim))
+    }
+
+    pub(super) fn run_in(&self, stretches: &Stretches, verifier: &mut Verifier) -> Result<()> {
+        let checked = stretches.run(&self.places(), &self.ranges(), verifier)?;
+        checked.inspect(|checked| self.try_rows(checked, |check| verifier.record(check)));
+        Ok(())
+    }
+
+    fn places(&self) -> Vec<usize> {
+        self.rows.iter().map(|(_, row)| row.index).collect()
+    }
+
+    fn ranges(&self) -> Vec<[u64; 2]> {
+        self.rows.iter().filter_map(|&(_, row)| counted_range(row)).unique().collect()
+    }
+
+    fn try_rows(&self, checked: &CheckedGame, mut record: impl FnMut(RowCheck<Census>)) {
+        let (repeat, is_open) = (OnceCell::new(), checked.period().is_none());
+        for &(ref game, row) in &self.rows {
+            let check = try_row(game, checked, row);
+            let is_settled = matches!(checked.verdict, Some(Verdict::True { .. }));
+            let repeat = || *repeat.get_or_init(|| checked.repeat());
+            record(if is_settled {
+                try_bounds(game, checked, try_repeat(check, is_open, repeat))
+            } else {
+                check
+            });
+        }
+    }
+}
+
+fn makes_whole_claim(row: Row<Census>) -> bool {
+    claimed_period(row).is_some() || is_open(row)
 }
 
 fn claimed_period(row: Row<Census>) -> Option<(u64, u64)> {
@@ -79,23 +140,6 @@ fn claim_of(row: Row<Census>) -> Option<PeriodClaim> {
 /// The heaps whose rare ones a row counts.
 fn counted_range(row: Row<Census>) -> Option<[u64; 2]> {
     row.get(Census::mask)?.and(row.get(Census::max_heap)).map(|max_heap| [0, max_heap])
-}
-
-fn examine(claim: PeriodClaim, rows: &[(Game, Row<Census>)], task: &mut TaskContext) -> Result<()> {
-    let ranges = rows.iter().filter_map(|&(_, row)| counted_range(row)).unique().collect_vec();
-    let checked = CheckedGame::gather(&rows[0].0, claim, &ranges, task)?;
-    let repeat = OnceCell::new();
-    for &(ref game, row) in rows {
-        let check = try_row(game, &checked, row);
-        let is_settled = matches!(checked.verdict, Some(Verdict::True { .. }));
-        let repeat = || *repeat.get_or_init(|| checked.check.repeat());
-        task.record(if is_settled {
-            try_bounds(game, &checked, try_repeat(check, repeat))
-        } else {
-            check
-        });
-    }
-    Ok(())
 }
 
 fn try_row<'a>(game: &Game, checked: &CheckedGame, row: Row<'a, Census>) -> RowCheck<'a, Census> {
@@ -139,13 +183,15 @@ fn try_row<'a>(game: &Game, checked: &CheckedGame, row: Row<'a, Census>) -> RowC
 /// A blank says only that the repeat was not recorded. A periodic game has none.
 fn try_repeat<'a>(
     check: RowCheck<'a, Census>,
+    is_open: bool,
     repeat: impl Fn() -> Option<(u64, u64)>,
 ) -> RowCheck<'a, Census> {
     let row = check.row;
     let stated = [Census::repeat_period, Census::repeat_length].into_iter().enumerate();
     let stated = stated.filter(|&(_, field)| row.get(field).flatten().is_some());
-    stated.fold(check, |check, (place, field)| {
-        check.expect(field, repeat().map(|it| [it.0, it.1][place]))
+    stated.fold(check, |check, (place, field)| match repeat() {
+        None if is_open => check.partial_if(true),
+        repeat => check.expect(field, repeat.map(|it| [it.0, it.1][place])),
     })
 }
 
@@ -177,13 +223,13 @@ fn counts_rare_heaps(row: Row<Census>) -> bool {
 
 /// The first heaps can refute any cell, but they confirm something only if they test the main claim.
 fn try_first_heaps<'a>(checked: &CheckedGame, check: RowCheck<'a, Census>) -> RowCheck<'a, Census> {
-    let (row, largest) = (check.row, checked.check.max_value());
+    let Some(run) = checked.run() else { return check };
+    let (row, largest) = (check.row, run.max_value());
     let is_above = row.get(Census::max_value).is_some_and(|most| u64::from(largest) > most);
     let excess =
         if is_above { Err(format!("the value {largest} occurs, above max_value")) } else { Ok(()) };
     let check = check.refute(excess).partial_if(true);
-    let is_claimed = claimed_period(row).is_some() || is_open(row);
-    if is_claimed && checked.check.is_tested() { check.test(Ok(())) } else { check }
+    if makes_whole_claim(row) && run.is_tested() { check.test(Ok(())) } else { check }
 }
 
 /// Whether a row's period, status and bound can all be true.

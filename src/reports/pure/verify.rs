@@ -27,7 +27,7 @@ fn check_sequences<'a, K: Kind>(
     let count = rows.require(field)?.iter().len();
     let task = |first: usize| {
         let numbers = first..count.min(first + ROWS_PER_TASK);
-        let (label, size) = (format!("rows {numbers:?}"), numbers.len());
+        let (label, places) = (format!("rows {numbers:?}"), numbers.clone().collect());
         let work = Box::new(move |task: &mut TaskContext| {
             for row in numbers.clone().map(|number| rows.row(number)) {
                 let sequence = row.required(field)?;
@@ -38,7 +38,7 @@ fn check_sequences<'a, K: Kind>(
             }
             Ok(())
         });
-        Task { label, weight: 1.0, rows: size, work }
+        Task { label, weight: 1.0, rows: places, work }
     };
     verifier.checked("each sequence against the definition of a pure period");
     verifier.run((0..count).step_by(ROWS_PER_TASK).map(task).collect())
@@ -82,7 +82,7 @@ impl Subject for PureFamily {
                 }
                 Ok(())
             });
-            tasks.push(Task { label: row.key(), weight: 1.0, rows: 1, work });
+            tasks.push(Task { label: row.key(), weight: 1.0, rows: vec![row.index], work });
         }
         verifier.checked("the members that speak for each family, against the definition");
         verifier.did_not_check("that they speak for all, which the manual proves");
@@ -124,7 +124,7 @@ fn search_tasks(length: u64, limit: Option<u64>) -> Option<Vec<Task<'static>>> {
         label: format!("length {length}{values}, piece {number}"),
         // The time about trebles with each length.
         weight: 3f64.powi(length as i32),
-        rows: 0,
+        rows: Vec::new(),
         work: Box::new(move |task: &mut TaskContext| {
             let mut spend = |splits: u64| {
                 let (steps, left) = (STEPS_PER_SPLIT * splits.max(1), task.steps_left());
@@ -156,7 +156,7 @@ fn find_missing(mut listed: HashSet<Vec<u64>>, verifier: &mut Verifier) -> Resul
     for length in listed.iter().map(|period| period.len() as u64).unique().sorted_unstable() {
         let tasks = search_tasks(length, Some(limit));
         let can_search = tasks.is_some();
-        let tasks = tasks.into_iter().flatten().filter(|_| verifier.takes(0)).collect_vec();
+        let tasks = tasks.into_iter().flatten().filter(|_| verifier.takes(&[])).collect_vec();
         let outcomes = verifier.run_all(&tasks)?;
         let is_whole = can_search && outcomes.iter().all(Option::is_some);
         (if is_whole { &mut searched } else { &mut unsearched }).push(length);
@@ -171,25 +171,23 @@ fn find_missing(mut listed: HashSet<Vec<u64>>, verifier: &mut Verifier) -> Resul
         let periods =
             wanted.into_iter().flat_map(|period| orbit(&period).into_iter().take(members));
         let missing = periods.filter(|period| !listed.contains(period)).sorted_unstable();
-        verifier
-            .verification
-            .missing_rows
-            .extend(missing.map(|it| format!("sequence={}", spaced(it))));
+        missing.for_each(|it| verifier.lacks(format!("sequence={}", spaced(it))));
     }
     let what = if has_failures_only { "counterexample" } else { "period" };
     let symmetry = if has_least_only { ", up to symmetry" } else { "" };
     let claim = |lengths: &[u64]| {
         let lengths = lengths.iter().join(",");
         format!(
-            "that the list has every {what} of length {lengths} with values up to {limit}{ending}{symmetry}"
+            "the list has every {what} of length {lengths} with values up to {limit}{ending}{symmetry}"
         )
     };
+    let all = searched.iter().chain(&unsearched).copied().sorted_unstable().collect_vec();
+    verifier.searched_for_missing(claim(&all), unsearched.is_empty());
     if !searched.is_empty() {
-        verifier.checked(format_args!("by a second search, {}", claim(&searched)));
+        verifier.checked(format_args!("by a second search, that {}", claim(&searched)));
     }
     if !unsearched.is_empty() {
-        verifier.verification.may_lack_rows = true;
-        verifier.did_not_check(claim(&unsearched));
+        verifier.did_not_check(format_args!("that {}", claim(&unsearched)));
     }
     verifier.did_not_check("other lengths, and larger values: a `pure count` claims those");
     Ok(())
@@ -208,12 +206,9 @@ impl Subject for PureCount {
         problems.sort_unstable_by_key(|&(length, limit, _)| (length, limit.unwrap_or(u64::MAX)));
         let mut unsearched = 0;
         for (length, limit, row) in problems {
-            if !verifier.takes(1) {
-                continue;
-            }
-            let outcomes = search_tasks(length, limit).map(|tasks| verifier.run_all(&tasks));
-            let outcomes =
-                outcomes.transpose()?.and_then(|all| all.into_iter().collect::<Option<Vec<_>>>());
+            let tasks = search_tasks(length, limit).unwrap_or_default();
+            let Some(outcomes) = verifier.run_parts(&[row.index], tasks)? else { continue };
+            let outcomes = Option::<Vec<_>>::from_iter(outcomes).filter(|all| !all.is_empty());
             unsearched += usize::from(outcomes.is_none());
             verifier.record(match outcomes {
                 Some(all) => {

@@ -21,30 +21,40 @@ fn judge<'a, K: Kind>(
 ) -> Result<()> {
     rows.table().require(K::SCHEMA.keys())?;
     let range = move |row: Row<K>| Result::Ok([row.required(min_heap)?, row.required(max_heap)?]);
-    let mut tasks = Vec::new();
-    for rows in rows.iter().into_group_map_by(|row| row.text(code)).into_values() {
+    let try_rows = move |game: &Game, checked: &CheckedGame, rows: &[Row<'a, K>]| {
+        let check = |&row| Some(try_row(game, checked.counts(range(row).ok()?)?, row));
+        rows.iter().filter_map(check).collect_vec()
+    };
+    let (mut tasks, mut long) = (Vec::new(), Vec::new());
+    let games = rows.iter().into_group_map_by(|row| row.text(code).unwrap_or_default());
+    for (name, rows) in games.into_iter().sorted_by_key(|&(name, _)| name) {
         let game = game_of(rows[0], code)?;
         let mut ranges: Vec<_> = rows.iter().copied().map(range).try_collect()?;
         ranges.sort_unstable();
         ranges.dedup();
         let max_heap = ranges.iter().map(|range| range[1]).fold(0, u64::max);
+        let (claim, places) =
+            (PeriodClaim::Open { max_heap }, rows.iter().map(|row| row.index).collect_vec());
+        if let Some(stretches) = verifier.stretches(name, &game, claim) {
+            long.push((stretches, game, rows, places, ranges));
+            continue;
+        }
         tasks.push(Task {
             label: format!("{game} to heap {max_heap}"),
             weight: max_heap as f64,
-            rows: rows.len(),
+            rows: places,
             work: Box::new(move |task| {
-                let checked =
-                    CheckedGame::gather(&game, PeriodClaim::Open { max_heap }, &ranges, task)?;
-                for &row in &rows {
-                    checked
-                        .counts(range(row)?)
-                        .inspect(|counts| task.record(try_row(&game, counts, row)));
-                }
+                let checked = CheckedGame::gather(&game, claim, &ranges, task)?;
+                try_rows(&game, &checked, &rows).into_iter().for_each(|check| task.record(check));
                 Ok(())
             }),
         });
     }
     verifier.run_games(tasks)?;
+    for (stretches, game, rows, places, ranges) in long {
+        let Some(checked) = stretches.run(&places, &ranges, verifier)? else { continue };
+        try_rows(&game, &checked, &rows).into_iter().for_each(|check| verifier.record(check));
+    }
     note_method_for_values(verifier);
     Ok(())
 }

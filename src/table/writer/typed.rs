@@ -110,6 +110,14 @@ impl<K: Kind> Writer<K> {
         self.manifest.iter_mut().for_each(|manifest| manifest.omissions.push(cause.to_owned()));
     }
 
+    /// Gives `merge` more than the rows, once they are all written.
+    pub(crate) fn attach(&mut self, evidence: serde_json::Value) {
+        if let Some(manifest) = &mut self.manifest {
+            manifest.contents.add_evidence(&evidence);
+            manifest.evidence = evidence;
+        }
+    }
+
     pub(crate) fn row(&mut self, row: &K) -> Result<()> {
         self.line(&Line::new(row))
     }

@@ -136,7 +136,7 @@ impl Sequence {
     }
 
     /// The engine's space, and the known heaps from 1 on that are rare in it, with their values.
-    pub(super) fn rare_heaps(&self) -> (Space, &[(u32, u16)]) {
+    pub(crate) fn rare_heaps(&self) -> (Space, &[(u32, u16)]) {
         self.engine.rare_heaps()
     }
 

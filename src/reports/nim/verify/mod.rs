@@ -191,9 +191,9 @@ fn check_by_rules<'t, K: Kind>(
     let (check, mut tasks) = (&check, Vec::new());
     for ((players, game, alliance), (rules, rows)) in groups {
         let label = format!("{game}, {players} players, alliance {alliance}{method}");
-        let size = rows.len();
+        let places = rows.iter().map(|row| row.index).collect_vec();
         let work = Box::new(move |task: &mut TaskContext| check(&rules, &rows, task));
-        tasks.push(Task { label, weight: size as f64, rows: size, work });
+        tasks.push(Task { label, weight: places.len() as f64, rows: places, work });
     }
     verifier.run(tasks)?;
     if let unchecked @ 1.. = verifier.verification.unchecked {
