@@ -22,6 +22,7 @@ trap 'rm -rf "$snapshots"' EXIT
 cp octal/snapshots/* "$snapshots"
 "$mexhunt" --quiet octal snapshots --games octal/games-*.csv --min-time 1000h --out "$snapshots"
 diff -r octal/snapshots "$snapshots"
+(($(cat octal/snapshots/* | wc -c) < 20000000)) || { echo "the snapshots have outgrown 20 MB" >&2 && exit 1; }
 # The census does not depend on the clock. Its first nine columns have the same checksum and size in every release.
 [[ $(cut -d, -f1-9 <<<"$census" | cksum) == "1377446928 45351" ]] || { echo "the census has other bytes" >&2 && exit 1; }
 echo "$checked stored results are up to date"

@@ -10,8 +10,8 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use super::pages::Pages;
 use super::progress::Meter;
 use super::shared::Shared;
+use crate::Result;
 use crate::base::control::Control;
-use crate::{Error, Result};
 
 pub(crate) struct Context<'a> {
     batch: &'a Shared<'a>,
@@ -60,7 +60,7 @@ impl<'a> Context<'a> {
 
     /// The error with which a unit answers the stop flag.
     #[cfg(feature = "reports")]
-    pub(crate) fn interruption(&self) -> Error {
+    pub(crate) fn interruption(&self) -> crate::Error {
         self.batch.stop.interruption()
     }
 

@@ -41,8 +41,8 @@ pub struct Refreshed {
 }
 
 impl Snapshots {
-    /// Gives the folder a snapshot of each game that takes at least so long from heap 0, and removes those of solved
-    /// games. It takes the values from the control's checkpoint or from the folder, and computes what those lack.
+    /// Gives the folder a snapshot of each game that takes at least so long from heap 0, unless that is over a megabyte
+    /// and saves less than a second for each 50 kB, and removes those of solved games. It takes the values from the control's checkpoint or from the folder, and computes what those lack.
     ///
     /// # Errors
     ///
@@ -124,7 +124,7 @@ impl Snapshots {
         if let Some(conflict) = self.given.conflict_with(&header) {
             return Err(Halt::Abort(Error::Invalid(format!("a row is false: {conflict}"))));
         }
-        Ok(file.write(&driver.sequence, header).map(|()| true)?)
+        Ok(file.write(&driver.sequence, header)?)
     }
 }
 

@@ -130,7 +130,7 @@ fn a_misleading_extension_is_refused_before_any_work() {
         ("pure find --length 64 --first 1G", "--out t.svg", "asks for .svg"),
         ("plot 0.6 --max-heap 1T", "--out t.PNG", "SVG only"),
         ("plot 0.6 --max-heap 1T", "--out t.csv", "t.csv is a name for csv"),
-        ("verify absent", "--out t.csv", "t.csv is a name for csv"),
+        ("verify absent", "--columns claim", "give --format too"),
         ("verify absent", "--out t.json", "asks for .json"),
         ("diff absent absent", "--format table --out t.csv", "--format is table"),
         ("pure cnf --length 3", "--out t.tex", "t.tex is a name for latex"),

@@ -104,7 +104,7 @@ fn a_count_needs_the_pieces_of_every_shard() {
     assert_eq!(merged.status, Some(3));
 
     assert_eq!(run_shard(&folder, "--strict", 1).status, Some(0));
-    edit(&folder, "1.csv.shard", "\"orbits\":[]", "\"orbits\":[[1]]");
+    edit(&folder, "1.csv.shard", "[[1,2,4,", "[[1,2,5,");
     assert_refused_in(&folder, "merge 0.csv 1.csv 2.csv", "run shard 1/3 again");
 }
 

@@ -4,13 +4,17 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::list::{ENDING, FORMAT, StateList};
+use super::list::{ENDING, FORMAT, MOST_STATES, StateList};
 use crate::{Error, Result};
 
 /// A header is far shorter than this.
 const LONGEST_HEADER: u64 = 1 << 12;
 
 impl StateList {
+    pub(crate) fn heaps(&self) -> impl Iterator<Item = u64> {
+        (1..=self.count.min(MOST_STATES)).map(|number| number.saturating_mul(self.every))
+    }
+
     /// Those of a state and its checksum.
     fn bytes_each(&self) -> u64 {
         self.width().saturating_add(2).saturating_mul(2)

@@ -25,10 +25,6 @@ pub(crate) struct StateList {
 }
 
 impl StateList {
-    pub(crate) fn heaps(&self) -> impl Iterator<Item = u64> {
-        (1..=self.count.min(MOST_STATES)).map(|number| number.saturating_mul(self.every))
-    }
-
     /// The number of values in a state.
     pub(super) fn width(&self) -> u64 {
         self.last_rare_heap.saturating_add(MARGIN)

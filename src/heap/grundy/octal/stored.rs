@@ -155,8 +155,8 @@ impl Stored {
         Ok(snapshot)
     }
 
-    /// Saves a sequence that has just passed the bound of its row.
-    pub(crate) fn write(&self, sequence: &Sequence, header: Header) -> Result<()> {
+    /// Saves a sequence that has just passed the bound of its row, unless it is too large for the time that it saves.
+    pub(crate) fn write(&self, sequence: &Sequence, header: Header) -> Result<bool> {
         let mut snapshot =
             sequence.brief_snapshot(usize::MAX).unwrap_or_else(|| sequence.snapshot(0));
         let Packed(values) = std::mem::replace(&mut snapshot.first, Packed(Vec::new()));
@@ -164,6 +164,10 @@ impl Stored {
             serde_json::to_string(&Snapshot { milliseconds: header.milliseconds, ..snapshot })
                 .map_err(Error::invalid)?
                 + "\n";
+        // The state is mostly values too, with eight characters for three.
+        if !is_worth_its_size((state.len() / 8 * 3 + values.len()) as u64, header.milliseconds) {
+            return Ok(false);
+        }
         let header = Header { bytes: state.len() as u64, values: values.len() as u64, ..header };
         let mut file = GzEncoder::new(Vec::new(), Compression::default());
         // The high bytes are nearly all alike, and so they compress far better apart from the low ones.
@@ -173,9 +177,15 @@ impl Stored {
         let written = [header.into_bytes(), state.into_bytes(), plane(0), plane(1)]
             .iter()
             .try_for_each(|part| file.write_all(part));
-        replace_file(
-            &self.path,
-            &written.and_then(|()| file.finish()).map_err(Error::file("write", &self.path))?,
-        )
+        let bytes =
+            written.and_then(|()| file.finish()).map_err(Error::file("write", &self.path))?;
+        replace_file(&self.path, &bytes).map(|()| true)
     }
+}
+
+/// A value takes about a byte, and a game needs all of them back to its last rare heap, which may be very late.
+fn is_worth_its_size(bytes: u64, milliseconds: u64) -> bool {
+    const SMALL: u64 = 1_000_000;
+    const BYTES_PER_MILLISECOND: u64 = 50;
+    bytes <= SMALL.max(milliseconds.saturating_mul(BYTES_PER_MILLISECOND))
 }
