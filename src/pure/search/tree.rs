@@ -71,16 +71,16 @@ impl Tree<'_> {
     }
 }
 
-/// Adds the cubes of a pattern. If many values are large, their free splits would let too much pass, and the pattern is
+/// Adds the cube of a pattern. If many values are large, their free splits would let too much pass, and the pattern is
 /// searched exactly from the start.
 fn begin(context: &mut UnitContext, pattern: &[u64]) {
     let large = pattern.iter().filter(|&&domain| domain > SMALL_VALUES).count();
     let relaxation = Relaxation::choose(context.search, context.unit);
     let is_exact = relaxation == Relaxation::None || large > most_pooled(pattern.len());
-    for domains in context.unit.share_of(pattern, is_exact) {
-        let span = Span::of_fixed(&domains);
+    if context.unit.owns(pattern) {
+        let span = Span::of_fixed(pattern);
         let stage = if is_exact { Stage::Exact } else { Stage::Near { relaxation, span } };
-        context.cubes.push(Cube { domains, live_images: 0, stage });
+        context.cubes.push(Cube { domains: pattern.to_vec(), live_images: 0, stage });
     }
 }
 
