@@ -1,9 +1,8 @@
 //! What a move may do, in each game.
 
-use std::sync::Arc;
-
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
+use super::set::Set;
 use super::{InfiniteSet, Passes};
 
 /// A game played on heaps of counters. The last player to move wins, unless the play is misère.
@@ -23,7 +22,6 @@ pub struct Game {
     pub(super) is_misere: bool,
 }
 
-/// Sets are in ascending order, and are not empty.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Rule {
     /// The digits from place 0, with no needless ones at the end, and then any that repeat for ever.
@@ -38,10 +36,10 @@ pub(super) enum Rule {
     /// Heaps 1, 2, … have these values, and every larger heap may be split.
     Split(Box<[u16]>),
     /// Make one of these numbers of cuts in a heap. One of them is too large for a digit.
-    Cuts(Arc<[usize]>),
-    Subtraction(Arc<[usize]>),
-    AllBut(Arc<[usize]>),
-    Passing(Arc<[usize]>, Passes),
+    Cuts(Set),
+    Subtraction(Set),
+    AllBut(Set),
+    Passing(Set, Passes),
     Infinite(InfiniteSet),
     /// The name of a large set whose members are not at hand, and a game of its sort with only the largest.
     #[cfg_attr(not(feature = "reports"), expect(dead_code))]

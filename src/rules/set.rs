@@ -1,6 +1,7 @@
 //! Finite sets as they are written: in full, or briefly for a row.
 
 use std::collections::BTreeSet;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -10,11 +11,36 @@ use super::game::{Game, Rule};
 const LARGEST_MEMBER: usize = 10_000_000;
 const MOST_MEMBERS: usize = 1_000_000;
 /// A row lists a set with no more members than this.
-#[cfg(feature = "reports")]
 const MOST_LISTED: usize = 100;
 /// It gives a larger one by its progressions, if there are no more than this.
-#[cfg(feature = "reports")]
 const MOST_PROGRESSIONS: usize = 8;
+
+/// The members, in ascending order. There is at least one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Set {
+    members: Arc<[usize]>,
+    /// What stands for a large set in a row. Each of a million rows may need it.
+    brief: Option<Arc<str>>,
+}
+
+impl Set {
+    fn new(members: Arc<[usize]>) -> Self {
+        let by_checksum = || {
+            let checksum = crc32fast::hash(members.iter().join(",").as_bytes());
+            format!("{} members to {} x{checksum:08x}", members.len(), members[members.len() - 1])
+        };
+        let brief = || progressions(&members).unwrap_or_else(by_checksum).into();
+        Self { brief: (members.len() > MOST_LISTED).then(brief), members }
+    }
+}
+
+impl Deref for Set {
+    type Target = [usize];
+
+    fn deref(&self) -> &[usize] {
+        &self.members
+    }
+}
 
 fn member(number: u64) -> Result<usize, String> {
     match usize::try_from(number) {
@@ -28,7 +54,7 @@ fn no_member(text: impl std::fmt::Display) -> String {
 }
 
 /// From numbers, ranges such as `1..9`, and progressions such as `1..100:3`.
-pub(super) fn parse(text: &str) -> Result<Arc<[usize]>, String> {
+pub(super) fn parse(text: &str) -> Result<Set, String> {
     // A first 0 would be a sign of thousands that were set apart.
     let number = |text: &str| match text.parse() {
         Ok(number) if !text.starts_with('0') => member(number),
@@ -50,10 +76,10 @@ pub(super) fn parse(text: &str) -> Result<Arc<[usize]>, String> {
     checked(set)
 }
 
-fn checked(set: BTreeSet<usize>) -> Result<Arc<[usize]>, String> {
+fn checked(set: BTreeSet<usize>) -> Result<Set, String> {
     match set.len() {
         0 => Err("its set is empty".to_owned()),
-        1..=MOST_MEMBERS => Ok(set.into_iter().collect()),
+        1..=MOST_MEMBERS => Ok(Set::new(set.into_iter().collect())),
         _ => Err(format!("a set has at most {MOST_MEMBERS} members")),
     }
 }
@@ -79,12 +105,8 @@ impl Game {
         else {
             return None;
         };
-        (set.len() > MOST_LISTED).then_some(())?;
-        let inside = progressions(set).unwrap_or_else(|| {
-            let checksum = crc32fast::hash(set.iter().join(",").as_bytes());
-            format!("{} members to {} x{checksum:08x}", set.len(), set[set.len() - 1])
-        });
-        Some(self.with_set([1].into()).to_string().replace("(1)", &format!("({inside})")))
+        let inside = set.brief.as_ref()?;
+        Some(self.with_set(Set::new([1].into())).to_string().replace("(1)", &format!("({inside})")))
     }
 
     /// The game of such a name with a checksum. Its rows can be compared, but nothing can be computed.
@@ -110,7 +132,7 @@ impl Game {
         }
     }
 
-    fn with_set(&self, set: Arc<[usize]>) -> Self {
+    fn with_set(&self, set: Set) -> Self {
         let rule = match &self.rule {
             Rule::AllBut(_) => Rule::AllBut(set),
             Rule::Passing(_, passes) => Rule::Passing(set, *passes),
@@ -121,7 +143,6 @@ impl Game {
 }
 
 /// `None` if there would be too many.
-#[cfg(feature = "reports")]
 fn progressions(mut rest: &[usize]) -> Option<String> {
     let mut items = Vec::new();
     while let [first, others @ ..] = rest {

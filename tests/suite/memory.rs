@@ -24,7 +24,7 @@ fn a_game_that_outgrows_the_limit_stops_alone() {
             "{}",
             run.stderr
         );
-        assert!(run.stderr.contains("all-but(3,5000000): the values up to"), "{}", run.stderr);
+        assert!(run.stderr.contains("all-but(3,5000000): the heaps up to"), "{}", run.stderr);
     }
 }
 

@@ -39,7 +39,7 @@ impl fmt::Display for Limit {
                 write!(f, "heap {heap} has a value above 32767, the largest that can be computed")
             }
             Self::OutOfMemory { heap: 0 } => f.write_str("its values do not fit in the memory"),
-            Self::OutOfMemory { heap } => write!(f, "the values up to heap {heap} fill the memory"),
+            Self::OutOfMemory { heap } => write!(f, "the heaps up to {heap} fill the memory"),
             Self::Overflow => f.write_str("a value of such heaps is 2^64 or more"),
             Self::Order => write!(
                 f,
