@@ -1,4 +1,4 @@
-//! Relabellings: the invertible linear maps on the three lowest bits of a value.
+//! Relabellings: the invertible linear maps on the values below 8.
 //!
 //! They keep nim-sums, and so keep exclusion. They do not keep the order of the values, on which
 //! the mex depends.
@@ -32,8 +32,9 @@ impl Relabelling {
         maps.filter(|map| !map.0[1..].contains(&0)).collect()
     }
 
+    /// A large value stays, since in a near period it only marks its position as large.
     pub fn apply(self, value: usize) -> usize {
-        value - value % SMALL + usize::from(self.0[value % SMALL])
+        self.0.get(value).map_or(value, |&image| image.into())
     }
 
     pub fn inverse(self) -> Self {

@@ -15,8 +15,9 @@ impl<L: Lanes, const PLANES: usize> Node<L, PLANES> {
         relaxation: Relaxation,
         children: &mut Vec<Self>,
     ) {
-        for value in members(domain & relaxation.representatives(self.span)) {
-            children.push(Self { span: self.span.with(value), ..self.with_domain(p, 1 << value) });
+        for value in members(domain & relaxation.representatives(self.span, p)) {
+            children
+                .push(Self { span: self.span.with(p, value), ..self.with_domain(p, 1 << value) });
         }
     }
 

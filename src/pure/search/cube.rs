@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::relaxation::{Relaxation, Span};
+use super::relaxation::Relaxation;
+use super::span::Span;
 use super::{Searcher, Technique, leader};
 use crate::pure::Unit;
 use crate::pure::unit::Peak;
@@ -23,7 +24,7 @@ pub(in crate::pure) struct Cube {
 pub(super) enum Stage {
     /// The patterns of small and large values.
     Patterns,
-    /// Near periods, up to the relabellings that fix the span.
+    /// Near periods, up to the maps that the span leaves.
     Near { relaxation: Relaxation, span: Span },
     /// Periods with large values, whose positions are known.
     Exact,
@@ -31,14 +32,14 @@ pub(super) enum Stage {
 
 impl Cube {
     pub(in crate::pure) fn whole(search: Searcher, unit: &Unit) -> Self {
-        let relaxation = Relaxation::choose(search, unit);
+        let (relaxation, domains) = (Relaxation::choose(search, unit), unit.domains());
         let stage = match unit.peak() {
-            Peak::Small { .. } => Stage::Near { relaxation, span: relaxation.fixed() },
+            Peak::Small { .. } => Stage::Near { relaxation, span: relaxation.first_span(&domains) },
             Peak::Pooled => Stage::Patterns,
         };
         let live_images =
             if search.uses(Technique::Multipliers) { leader::all_images(unit) } else { 0 };
-        Self { domains: unit.domains(), live_images, stage }
+        Self { domains, live_images, stage }
     }
 
     pub(super) fn exact(domains: Vec<u64>) -> Self {

@@ -20,6 +20,7 @@ mod propagate;
 mod relaxation;
 mod ring;
 mod sets;
+mod span;
 mod technique;
 #[cfg(test)]
 mod tests;

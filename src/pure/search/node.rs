@@ -1,8 +1,8 @@
 //! A node of the search tree. Inside the search, position 0 stands for a_k.
 
-use super::relaxation::Span;
 use super::ring::Ring;
 use super::sets::Sets;
+use super::span::Span;
 use crate::base::simd::lanes::Lanes;
 
 #[derive(Clone, Copy)]
@@ -13,8 +13,7 @@ pub(super) struct Node<L, const PLANES: usize> {
     pub options: Sets<L, PLANES>,
     /// A bit for each position whose value is unknown, or not yet entered in `options`.
     pub open: u64,
-    /// The values that the decisions so far pin down. A relabelling that fixes them all still maps
-    /// the solutions below this node to one another.
+    /// The maps that keep the decisions so far, and so permute the solutions below this node.
     pub span: Span,
     /// A bit for each multiplier that may yet map the sequence to a greater one.
     pub live_images: u64,

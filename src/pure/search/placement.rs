@@ -1,15 +1,18 @@
 //! Decides the large values, once it is known where they stand, and hands the rest to a [`Walk`].
 //!
 //! A value of 8 or more needs nearly every one of its splits. Once all such values are placed, the
-//! cover rules bite from the first small value on, and not only near the leaves.
+//! cover rules bite from the first small value on, and not only near the leaves. But if over a third of the values
+//! are large, they depend too much on the small ones, and all positions are treated alike.
 
+use super::activity::Activity;
 use super::context::{Propose, UnitContext};
 use super::cube::Cube;
 use super::node::Node;
 use super::propagate::Propagator;
-use super::relaxation::{Relaxation, Span};
+use super::relaxation::Relaxation;
 use super::ring::Ring;
 use super::sets::members;
+use super::span::Span;
 use super::walk::{Start, Walk};
 use super::{Stopped, Technique};
 use crate::base::simd::lanes::Lanes;
@@ -17,6 +20,7 @@ use crate::pure::relabelling::SMALL_VALUES;
 
 pub(super) struct Placement<L, const PLANES: usize> {
     propagator: Propagator<PLANES>,
+    activity: Activity,
     walk: Walk<L>,
 }
 
@@ -34,7 +38,7 @@ enum Step {
 impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
     pub fn new(context: &UnitContext) -> Self {
         let propagator = Propagator::new(context.search, context.unit.length(), Relaxation::None);
-        Self { propagator, walk: Walk::new(context, Relaxation::None) }
+        Self { propagator, activity: Activity::new(), walk: Walk::new(context, Relaxation::None) }
     }
 
     /// No domain has both small and large values.
@@ -45,11 +49,14 @@ impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
         propose: Propose,
     ) -> Result<(), Stopped> {
         let start = &Start::new(domains, Span::ALL, 0);
+        let large = domains.iter().filter(|&&domain| domain > SMALL_VALUES).count();
+        let is_large_first =
+            context.search.uses(Technique::LargeFirst) && 3 * large <= domains.len();
         L::enter(
             #[inline(always)]
             || {
                 let mut stack = vec![start.node()];
-                let ending = self.descend(context, &mut stack, propose);
+                let ending = self.descend(context, &mut stack, is_large_first, propose);
                 for node in stack {
                     context.cubes.push(Cube::exact(node.domains_of(domains.len())));
                 }
@@ -63,6 +70,7 @@ impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
         &mut self,
         context: &mut UnitContext,
         stack: &mut Vec<Node<L, PLANES>>,
+        is_large_first: bool,
         propose: Propose,
     ) -> Result<(), Stopped> {
         let (k, mut ring) = (context.unit.length(), Ring::new(context.unit.length()));
@@ -71,10 +79,20 @@ impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
                 stack.push(node);
                 return Err(Stopped);
             }
+            let was_open = node.open;
             if self.propagator.propagate(&mut node).is_err() {
+                if context.search.uses(Technique::Activity) {
+                    self.activity.bump(was_open & !node.open);
+                }
                 continue;
             }
             ring.write(node.domains);
+            if !is_large_first
+                && let Some(p) = self.activity.choose(node.open, node.domains.sizes())
+            {
+                node.branch_on_value(p, ring.get(p), Relaxation::None, stack);
+                continue;
+            }
             let domains = ring.to_array();
             ring.write(node.options);
             match next_step(context, &domains[..k], &|j| ring.get(j)) {
@@ -102,9 +120,7 @@ fn next_step(context: &UnitContext, domains: &[u64], options: &dyn Fn(usize) -> 
     let k = domains.len();
     let order = context.unit.reading_order().iter().copied();
     let undecided = order.filter(|&p| domains[p] > SMALL_VALUES && !domains[p].is_power_of_two());
-    let fewest_first = context.search.uses(Technique::LargeFirst);
-    let urgency = |&p: &usize| if fewest_first { domains[p].count_ones() } else { 0 };
-    if let Some(position) = undecided.min_by_key(urgency) {
+    if let Some(position) = undecided.min_by_key(|&p| domains[p].count_ones()) {
         return Step::Split { position, values: 1 << domains[position].ilog2() };
     }
     // Of the large options that are still needed, the one that the fewest splits can supply.

@@ -3,13 +3,16 @@
 //! A relabelling keeps nim-sums, but not which values are smaller than which. Ask of each value
 //! only the options that a group of relabellings agrees on, and the group permutes the solutions,
 //! the *near periods*. The search finds one near period of each class, and then tries its
-//! relabellings. The weaker demands about double the tree, and the group divides it by
-//! up to 168. `docs/pure-search.md` has the proofs.
+//! relabellings. If the length is even, the group also has *shifts*, which xor one value into every odd position.
+//! The weaker demands about double the tree, and the group divides it by up to 1,344. `docs/pure-search.md` has the proofs.
+
+use std::array::from_fn;
+use std::ops::Range;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::sets::members;
+use super::span::{Span, xor_each};
 use super::{Searcher, Technique};
 use crate::pure::relabelling::{Relabelling, SMALL};
 use crate::pure::unit::{Peak, Unit};
@@ -19,34 +22,10 @@ use crate::pure::unit::{Peak, Unit};
 pub(super) enum Relaxation {
     /// Every value demands all smaller values.
     None,
-    /// An odd value above 1 need not have the value just below it as an option. The group keeps halves.
+    /// An odd value need not have the value just below it as an option. The group keeps halves.
     LowBit,
-    /// A small value above 0 demands only the option 0. The group has every relabelling.
+    /// A small value demands nothing. The group has every relabelling.
     Linear,
-}
-
-/// The subspace of small values that the decisions so far pin down, as a bit set.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Span(u8);
-
-impl Span {
-    /// No relabelling but the identity is left.
-    pub const ALL: Self = Self(u8::MAX);
-
-    /// The span of the values of those domains that have only one.
-    pub fn of_fixed(domains: &[u64]) -> Self {
-        let fixed = domains.iter().filter(|domain| domain.is_power_of_two());
-        fixed.map(|domain| domain.ilog2() as usize).fold(Self(1), Self::with)
-    }
-
-    /// The span after a decision for `value`.
-    #[inline(always)]
-    pub fn with(self, value: usize) -> Self {
-        if value >= SMALL || self.0 >> value & 1 == 1 {
-            return self;
-        }
-        Self(members(self.0.into()).fold(self.0, |span, old| span | 1 << (old ^ value)))
-    }
 }
 
 impl Relaxation {
@@ -66,8 +45,8 @@ impl Relaxation {
     /// The value demands the options below this.
     pub fn demand(self, value: usize) -> usize {
         match self {
-            Self::LowBit if value > 1 => value & !1,
-            Self::Linear if value < SMALL => value.min(1),
+            Self::LowBit => value & !1,
+            Self::Linear if value < SMALL => 0,
             _ => value,
         }
     }
@@ -80,47 +59,74 @@ impl Relaxation {
         }
     }
 
-    /// The values that every relabelling in the group fixes.
-    pub fn fixed(self) -> Span {
+    /// The values that a shift may xor into every odd position. An odd length has only 0.
+    pub fn shifts(self, length: usize) -> Range<usize> {
         match self {
-            Self::None => Span::ALL,
-            Self::LowBit => Span(0b11),
-            Self::Linear => Span(1),
+            Self::LowBit if length.is_multiple_of(2) => 0..2,
+            Self::Linear if length.is_multiple_of(2) => 0..SMALL,
+            _ => 0..1,
         }
     }
 
-    /// The values to branch on: the least of each class that the relabellings which fix `span`
-    /// cannot tell apart.
-    #[inline(always)]
-    pub fn representatives(self, span: Span) -> u64 {
-        let outside = match self {
-            Self::None => u8::MAX,
-            Self::LowBit => 0b0101_0101,
-            Self::Linear => span.0.wrapping_add(1) & !span.0,
+    /// The span at the root of a search, where a domain with one value counts as a decision.
+    pub fn first_span(self, domains: &[u64]) -> Span {
+        let span = match self {
+            Self::None => Span::ALL,
+            Self::LowBit => Span::new(0b11, domains.len()),
+            Self::Linear => Span::new(1, domains.len()),
         };
-        u64::from(span.0 | outside)
+        let fixed = domains.iter().enumerate().filter(|(_, domain)| domain.is_power_of_two());
+        fixed.fold(span, |span, (p, domain)| span.with(p, domain.ilog2() as usize))
+    }
+
+    /// The values to branch on at position p.
+    #[inline(always)]
+    pub fn representatives(self, span: Span, p: usize) -> u64 {
+        match self {
+            Self::None => u64::MAX,
+            Self::LowBit => span.representatives(p, |_| 0b0101_0101).into(),
+            Self::Linear => span.representatives(p, |set| set.wrapping_add(1) & !set).into(),
+        }
     }
 }
 
-/// The different relabellings of a near period in which each small value has all smaller ones
-/// among its options, which are given as bit sets.
+/// The different images of a near period in which each small value has all smaller ones among its options. The small
+/// options of each position are given as a bit set.
 pub(super) fn candidates(
     group: &[Relabelling],
+    shifts: Range<usize>,
     values: &[usize],
-    options: &[u64],
+    options: &[u8],
 ) -> Vec<Vec<u64>> {
-    let mut always_has = [u64::MAX; SMALL];
-    for (&value, options) in values.iter().zip(options).filter(|&(&value, _)| value < SMALL) {
-        always_has[value] &= options;
+    // By parity and value, the options that all such positions have.
+    let mut always_has = [[u8::MAX; SMALL]; 2];
+    for (p, (&value, options)) in values.iter().zip(options).enumerate() {
+        always_has[p % 2].get_mut(value).into_iter().for_each(|has| *has &= options);
     }
+    let ([even, odd], mut images) = (always_has, Vec::new());
+    for shift in shifts {
+        let always_has = from_fn(|value| even[value] & xor_each(odd[value ^ shift], shift));
+        for map in valid_relabellings(group, always_has) {
+            let image = |(p, &value): (usize, &usize)| {
+                map.apply(if p % 2 == 1 && value < SMALL { value ^ shift } else { value }) as u64
+            };
+            images.push(values.iter().enumerate().map(image).collect());
+        }
+    }
+    images.into_iter().sorted_unstable().dedup().collect()
+}
+
+/// Those after which each value has all smaller ones among the options that it always has.
+fn valid_relabellings(
+    group: &[Relabelling],
+    always_has: [u8; SMALL],
+) -> impl Iterator<Item = Relabelling> {
     // Most near periods fail this count, which is far cheaper than trying the group.
-    let mut sizes = always_has.map(|options| (options as u8).count_ones());
+    let mut sizes = always_has.map(u8::count_ones);
     sizes.sort_unstable();
-    if (0..).zip(sizes).any(|(name, size)| size < name) {
-        return Vec::new();
-    }
+    let has_enough = (0..).zip(sizes).all(|(name, size)| size >= name);
     // The inverse of `map` gives the name 0 to map(0), the name 1 to map(1), and so on.
-    let is_valid_order = |map: &&Relabelling| {
+    let is_valid_order = move |map: &&Relabelling| {
         let mut earlier = 0;
         (0..SMALL).map(|name| map.apply(name)).all(|value| {
             let has_earlier = earlier & !always_has[value] == 0;
@@ -128,7 +134,5 @@ pub(super) fn candidates(
             has_earlier
         })
     };
-    let relabel = |map: Relabelling| values.iter().map(|&value| map.apply(value) as u64).collect();
-    let relabelled = group.iter().filter(is_valid_order).map(|map| relabel(map.inverse()));
-    relabelled.sorted_unstable().dedup().collect()
+    group.iter().take_while(move |_| has_enough).filter(is_valid_order).map(|map| map.inverse())
 }

@@ -16,9 +16,9 @@ pub enum Technique {
     Witness,
     /// Give up on a sequence once a multiplier is seen to map it to a greater one.
     Multipliers,
-    /// Search once for all the sequences that differ by a linear relabelling of the values.
+    /// Search once for all the sequences that differ by a linear relabelling or a shift of the values.
     Relabelling,
-    /// Among the values from 8 upwards, decide first the one with the fewest candidates.
+    /// Decide the values from 8 upwards before the others, unless they are many.
     LargeFirst,
     /// Branch on the positions that took part in recent failures.
     Activity,

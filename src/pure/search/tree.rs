@@ -3,14 +3,14 @@
 use super::context::{Propose, UnitContext};
 use super::cube::{Cube, Stage};
 use super::placement::Placement;
-use super::relaxation::{Relaxation, Span};
+use super::relaxation::Relaxation;
 use super::walk::{Start, Walk};
 use super::{Stopped, patterns};
 use crate::base::simd::lanes::{Lanes, Routine};
 use crate::pure::relabelling::{SMALL, SMALL_VALUES};
 use crate::pure::unit::Peak;
 
-/// The most large values in a pattern for which pooling pays, as measured up to length 27.
+/// The most large values in a pattern for which pooling pays, as measured up to length 28.
 fn most_pooled(length: usize) -> usize {
     if length < 25 { length / 4 } else { length / 3 + 1 }
 }
@@ -77,7 +77,7 @@ fn begin(context: &mut UnitContext, pattern: &[u64]) {
     let large = pattern.iter().filter(|&&domain| domain > SMALL_VALUES).count();
     let relaxation = Relaxation::choose(context.search, context.unit);
     let is_exact = relaxation == Relaxation::None || large > most_pooled(pattern.len());
-    let span = Span::of_fixed(pattern);
+    let span = relaxation.first_span(pattern);
     let stage = if is_exact { Stage::Exact } else { Stage::Near { relaxation, span } };
     context.cubes.push(Cube { domains: pattern.to_vec(), live_images: 0, stage });
 }
@@ -89,6 +89,7 @@ fn find_small_values<L: Lanes>(
     start: &Start,
 ) -> Result<(), Stopped> {
     let mut found = Vec::new();
+    walk.warm_up(context, start);
     let ending = walk.run(context, start, &mut |values| {
         let domain =
             |(value, large): (u64, u64)| if value < SMALL as u64 { 1 << value } else { large };

@@ -8,12 +8,16 @@ use super::context::{Propose, UnitContext};
 use super::cube::{Cube, Stage};
 use super::node::Node;
 use super::propagate::Propagator;
-use super::relaxation::{self, Relaxation, Span};
+use super::relaxation::{self, Relaxation};
 use super::ring::Ring;
 use super::sets::{Sets, members};
+use super::span::Span;
 use super::{Stopped, Technique, leader};
 use crate::base::simd::lanes::{Lanes, MAX_LANES};
 use crate::pure::relabelling::{Relabelling, SMALL_VALUES};
+
+/// How long a trial walk lasts, in polls.
+const TRIAL_POLLS: usize = 12;
 
 /// A [`Node`] as plain bit sets, which suit any vectors.
 pub(super) struct Start {
@@ -74,6 +78,18 @@ impl<L: Lanes> Walk<L> {
         )
     }
 
+    /// If nothing is decided yet, walks a little and drops the result. Activity can then guide the first decisions,
+    /// which matter most.
+    pub fn warm_up(&mut self, context: &UnitContext, start: &Start) {
+        let is_decided = |domain: &u64| (domain & SMALL_VALUES).is_power_of_two();
+        if context.search.uses(Technique::Activity) && !start.domains.iter().any(is_decided) {
+            let (mut polls, mut rest) = (0..TRIAL_POLLS, Vec::new());
+            let mut goes_on = || polls.next().is_some();
+            let mut trial = UnitContext::new(context.search, context.unit, &mut rest, &mut goes_on);
+            self.run(&mut trial, start, &mut |_| ()).unwrap_or(());
+        }
+    }
+
     #[inline(always)]
     fn descend(
         &mut self,
@@ -119,7 +135,7 @@ impl<L: Lanes> Walk<L> {
                 let mut values = domains.to_array();
                 members(large).for_each(|p| values[p] = start.domains[p]);
                 domains.write(node.options);
-                self.leaf(&values[..k], &mut domains.to_array()[..k], propose);
+                self.leaf(&values[..k], &domains.to_array()[..k], propose);
             }
         }
         Ok(())
@@ -140,11 +156,13 @@ impl<L: Lanes> Walk<L> {
     }
 
     #[inline(never)]
-    fn leaf(&self, domains: &[u64], options: &mut [u64], propose: Propose) {
+    fn leaf(&self, domains: &[u64], options: &[u64], propose: Propose) {
         let values: Vec<_> = domains.iter().map(|domain| domain.ilog2() as usize).collect();
-        let free =
-            options.iter_mut().zip(self.propagator.free_splits).filter(|&(_, free)| free > 0);
-        free.for_each(|(options, _)| *options = SMALL_VALUES);
-        relaxation::candidates(&self.group, &values, options).into_iter().for_each(propose);
+        let small = |(&options, free): (&u64, u8)| if free > 0 { u8::MAX } else { options as u8 };
+        let options: Vec<_> = options.iter().zip(self.propagator.free_splits).map(small).collect();
+        let shifts = self.relaxation.shifts(values.len());
+        relaxation::candidates(&self.group, shifts, &values, &options)
+            .into_iter()
+            .for_each(propose);
     }
 }

@@ -75,9 +75,12 @@ fn no_rule_cuts_a_known_period() {
 
         let unit = owner(&period, Some(k - free + 4));
         // Without exclusion, even a prefix of halves leaves 2^k sequences.
-        for &technique in Technique::ALL.iter().filter(|&&t| t != Technique::Exclusion) {
-            let search = Searcher::default().without(technique);
-            assert_eq!(times_found(search, &unit, &period), 1, "{unit}, without {technique:?}");
+        let singly =
+            Technique::ALL.iter().filter(|&&t| t != Technique::Exclusion).map(|&t| vec![t]);
+        // The last is how a pattern with many large values is searched.
+        for off in singly.chain([vec![Technique::Relabelling, Technique::LargeFirst]]) {
+            let search = off.iter().copied().fold(Searcher::default(), Searcher::without);
+            assert_eq!(times_found(search, &unit, &period), 1, "{unit}, without {off:?}");
         }
     }
 }
