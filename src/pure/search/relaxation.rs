@@ -35,7 +35,7 @@ impl Relaxation {
             Peak::Pooled => Self::Linear,
             // These relabellings swap 2h and 2h + 1, and an even limit allows only one of the top pair.
             Peak::Small { .. } if unit.largest_value().is_multiple_of(2) => Self::None,
-            // Every sequence of 2s and 3s would be a near period, which is too many to try. With
+            // Nearly every sequence of 2s and 3s would be a near period, which is too many to try. With
             // a_k = 1, though, each value v has v xor 1 as an option, and near periods are pure.
             Peak::Small { half: 0 | 1 } if !unit.prefix().contains(&(0, 0)) => Self::None,
             Peak::Small { .. } => Self::LowBit,

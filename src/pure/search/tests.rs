@@ -19,10 +19,12 @@ fn search_equals_brute_force() {
 
 #[test]
 fn no_combination_of_techniques_changes_the_periods() {
-    let expected = brute_force(7, None).collect_vec();
-    for off in Technique::ALL.iter().powerset() {
-        let search = off.iter().fold(Searcher::default(), |search, &&it| search.without(it));
-        assert_eq!(Problem::new(7, None).unwrap().periods(search), expected, "without {off:?}");
+    for k in [6, 7] {
+        let expected = brute_force(k, None).collect_vec();
+        for off in Technique::ALL.iter().powerset() {
+            let search = off.iter().fold(Searcher::default(), |search, &&it| search.without(it));
+            assert_eq!(Problem::new(k, None).unwrap().periods(search), expected, "without {off:?}");
+        }
     }
 }
 
