@@ -15,4 +15,7 @@ for table in "$tables"/games-?.csv; do
     "$mexhunt" --quiet show "$work/table.csv" --out "$table"
 done
 "$scripts/deep-periods.sh" >"$work/deep-periods.csv"
+# A costly period settles the other codes of its game only once it is compiled in.
+cmp -s "$work/deep-periods.csv" "$tables/deep-periods.csv" ||
+    echo "there are new deep periods: build mexhunt again, and run this once more" >&2
 "$mexhunt" --quiet show "$work/deep-periods.csv" --out "$tables/deep-periods.csv"

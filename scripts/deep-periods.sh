@@ -2,4 +2,5 @@
 # Prints results/octal/deep-periods.csv: the stored periods that are costly to prove again.
 set -euo pipefail
 cd "$(dirname "$0")/../results/octal"
-awk -F, 'NR == 1 || $4 == "periodic" && $5 + $6 > 32768' games-6.csv | cut -d, -f1-9
+# One row for each distinct game, which the tenth column names.
+awk -F, 'NR == 1 || $4 == "periodic" && $5 + $6 > 32768 && !seen[$10 ""]++' games-{6,5,4}.csv | cut -d, -f1-9
