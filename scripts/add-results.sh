@@ -10,12 +10,15 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 "$mexhunt" --quiet merge --best "$tables"/games-?.csv "$@" --out "$work/best.csv"
+# A game that is solved under some of its codes is hunted under the others, until they have their rows too.
+"$scripts/half-solved.sh" "$work/best.csv" >"$work/half.csv"
+if (($(wc -l <"$work/half.csv") > 1)); then
+    "$mexhunt" --quiet octal hunt --games "$work/half.csv" --time-limit 24h --out "$work/half.csv"
+    "$mexhunt" --quiet merge --best "$work/best.csv" "$work/half.csv" --out "$work/best.csv"
+fi
 for table in "$tables"/games-?.csv; do
     awk -F, 'NR == FNR { codes[$1 ""]; next } ($1 "") in codes' "$table" "$work/best.csv" >"$work/table.csv"
     "$mexhunt" --quiet show "$work/table.csv" --out "$table"
 done
 "$scripts/deep-periods.sh" >"$work/deep-periods.csv"
-# A costly period settles the other codes of its game only once it is compiled in.
-cmp -s "$work/deep-periods.csv" "$tables/deep-periods.csv" ||
-    echo "there are new deep periods: build mexhunt again, and run this once more" >&2
 "$mexhunt" --quiet show "$work/deep-periods.csv" --out "$tables/deep-periods.csv"

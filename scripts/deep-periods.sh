@@ -2,5 +2,4 @@
 # Prints results/octal/deep-periods.csv: the stored periods that are costly to prove again.
 set -euo pipefail
 cd "$(dirname "$0")/../results/octal"
-# One row for each distinct game, which the tenth column names.
-awk -F, 'NR == 1 || $4 == "periodic" && $5 + $6 > 32768 && !seen[$10 ""]++' games-{6,5,4}.csv | cut -d, -f1-9
+awk -F, 'NR == 1 || $4 == "periodic" && $5 + $6 > 32768' games-6.csv | cut -d, -f1-9
