@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::span::{Span, xor_each};
 use super::{Searcher, Technique};
-use crate::pure::relabelling::{Relabelling, SMALL};
+use crate::pure::relabelling::{Group, SMALL};
 use crate::pure::unit::{Peak, Unit};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,11 +51,11 @@ impl Relaxation {
         }
     }
 
-    pub fn group(self) -> Vec<Relabelling> {
+    pub fn group(self) -> Group {
         match self {
-            Self::None => vec![Relabelling::IDENTITY],
-            Self::LowBit => Relabelling::keeping_halves(),
-            Self::Linear => Relabelling::all(),
+            Self::None => Group::IDENTITY,
+            Self::LowBit => Group::KEEPING_HALVES,
+            Self::Linear => Group::ALL,
         }
     }
 
@@ -93,8 +93,7 @@ impl Relaxation {
 /// The different images of a near period in which each small value has all smaller ones among its options. The small
 /// options of each position are given as a bit set.
 pub(super) fn candidates(
-    group: &[Relabelling],
-    shifts: Range<usize>,
+    relaxation: Relaxation,
     values: &[usize],
     options: &[u8],
 ) -> Vec<Vec<u64>> {
@@ -104,35 +103,14 @@ pub(super) fn candidates(
         always_has[p % 2].get_mut(value).into_iter().for_each(|has| *has &= options);
     }
     let ([even, odd], mut images) = (always_has, Vec::new());
-    for shift in shifts {
+    for shift in relaxation.shifts(values.len()) {
         let always_has = from_fn(|value| even[value] & xor_each(odd[value ^ shift], shift));
-        for map in valid_relabellings(group, always_has) {
+        relaxation.group().for_each_valid(&always_has, &mut |map| {
             let image = |(p, &value): (usize, &usize)| {
                 map.apply(if p % 2 == 1 && value < SMALL { value ^ shift } else { value }) as u64
             };
             images.push(values.iter().enumerate().map(image).collect());
-        }
+        });
     }
     images.into_iter().sorted_unstable().dedup().collect()
-}
-
-/// Those after which each value has all smaller ones among the options that it always has.
-fn valid_relabellings(
-    group: &[Relabelling],
-    always_has: [u8; SMALL],
-) -> impl Iterator<Item = Relabelling> {
-    // Most near periods fail this count, which is far cheaper than trying the group.
-    let mut sizes = always_has.map(u8::count_ones);
-    sizes.sort_unstable();
-    let has_enough = (0..).zip(sizes).all(|(name, size)| size >= name);
-    // The inverse of `map` gives the name 0 to map(0), the name 1 to map(1), and so on.
-    let is_valid_order = move |map: &&Relabelling| {
-        let mut earlier = 0;
-        (0..SMALL).map(|name| map.apply(name)).all(|value| {
-            let has_earlier = earlier & !always_has[value] == 0;
-            earlier |= 1 << value;
-            has_earlier
-        })
-    };
-    group.iter().take_while(move |_| has_enough).filter(is_valid_order).map(|map| map.inverse())
 }

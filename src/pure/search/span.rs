@@ -90,15 +90,17 @@ mod tests {
                 };
                 nodes = nodes.iter().flat_map(children).collect();
             }
+            let mut group = Vec::new();
+            relaxation.group().for_each_valid(&[u8::MAX; SMALL], &mut |map| group.push(map));
+            assert_eq!(group.len(), if relaxation == Relaxation::Linear { 168 } else { 4 });
             let classes = nodes.iter().flat_map(|(values, _)| {
-                let images =
-                    iproduct!(relaxation.group(), relaxation.shifts(length)).map(|(map, shift)| {
-                        values
-                            .iter()
-                            .zip(order)
-                            .map(|(&value, p)| map.apply(value) ^ (p % 2 * shift))
-                            .collect_vec()
-                    });
+                let images = iproduct!(&group, relaxation.shifts(length)).map(|(map, shift)| {
+                    values
+                        .iter()
+                        .zip(order)
+                        .map(|(&value, p)| map.apply(value) ^ (p % 2 * shift))
+                        .collect_vec()
+                });
                 images.unique().collect_vec()
             });
             let all = order.iter().map(|_| 0..SMALL).multi_cartesian_product();

@@ -14,7 +14,7 @@ use super::sets::{Sets, members};
 use super::span::Span;
 use super::{Stopped, Technique, leader};
 use crate::base::simd::lanes::{Lanes, MAX_LANES};
-use crate::pure::relabelling::{Relabelling, SMALL_VALUES};
+use crate::pure::relabelling::SMALL_VALUES;
 
 /// How long a trial walk lasts, in polls.
 const TRIAL_POLLS: usize = 12;
@@ -48,7 +48,6 @@ impl Start {
 
 pub(super) struct Walk<L> {
     pub relaxation: Relaxation,
-    group: Vec<Relabelling>,
     propagator: Propagator<1>,
     activity: Activity,
     stack: Vec<Node<L, 1>>,
@@ -57,8 +56,7 @@ pub(super) struct Walk<L> {
 impl<L: Lanes> Walk<L> {
     pub fn new(context: &UnitContext, relaxation: Relaxation) -> Self {
         let propagator = Propagator::new(context.search, context.unit.length(), relaxation);
-        let (group, activity) = (relaxation.group(), Activity::new());
-        Self { relaxation, group, propagator, activity, stack: Vec::new() }
+        Self { relaxation, propagator, activity: Activity::new(), stack: Vec::new() }
     }
 
     /// No domain of the start has both small and large values. Large positions that are open have no
@@ -160,9 +158,6 @@ impl<L: Lanes> Walk<L> {
         let values: Vec<_> = domains.iter().map(|domain| domain.ilog2() as usize).collect();
         let small = |(&options, free): (&u64, u8)| if free > 0 { u8::MAX } else { options as u8 };
         let options: Vec<_> = options.iter().zip(self.propagator.free_splits).map(small).collect();
-        let shifts = self.relaxation.shifts(values.len());
-        relaxation::candidates(&self.group, shifts, &values, &options)
-            .into_iter()
-            .for_each(propose);
+        relaxation::candidates(self.relaxation, &values, &options).into_iter().for_each(propose);
     }
 }
