@@ -188,7 +188,7 @@ fn a_run_that_a_release_stopped_goes_on_from_its_snapshot() {
     // With no memory for a step, a game stops at the heap that its snapshot has reached.
     let reached = |command: &str| {
         let said = run_in(&folder, &format!("{command} --memory 1 --quiet")).stderr;
-        said.split("up to heap ")
+        said.split("heaps up to ")
             .nth(1)
             .and_then(|rest| rest.split(' ').next()?.parse::<u64>().ok())
             .expect(&said)

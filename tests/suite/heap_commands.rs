@@ -101,7 +101,7 @@ fn a_code_that_is_stopped_goes_on_from_its_snapshot() {
     let heaps = snapshot.split(['[', ']']).nth(1).unwrap().split(',').count();
     // With no memory for another value, the game stops at the first heap that it lacks.
     let run = run_in(&folder, &format!("{command} --checkpoint saved --memory 1"));
-    assert!(run.stderr.contains(&format!("up to heap {heaps} fill")), "{heaps}: {}", run.stderr);
+    assert!(run.stderr.contains(&format!("heaps up to {heaps} fill")), "{heaps}: {}", run.stderr);
     assert_eq!(stdout_in(&folder, &format!("{command} --checkpoint saved")), stdout(command));
 }
 
