@@ -14,7 +14,7 @@ done <README.md
 
 # The tables of octal games depend on the clock, so they are only kept from contradicting anything.
 census=$("$mexhunt" --quiet octal census --digits 3 --lead 0,4 --max-heap 16384)
-"$mexhunt" --quiet merge --best - octal/games-*.csv <<<"$census" >/dev/null
+"$mexhunt" --quiet merge --best - octal/*-?.csv <<<"$census" >/dev/null
 "$mexhunt" --quiet merge --best octal/games-*.csv | ../scripts/half-solved.sh - | awk 'NR > 1 { print; exit 1 }'
 ../scripts/deep-periods.sh | cmp - octal/deep-periods.csv
 # A refresh refuses a snapshot that is not that of its row, and has nothing else to do.
