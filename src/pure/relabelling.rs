@@ -41,21 +41,19 @@ impl Group {
 
     /// Visits the members after which each value has all smaller ones among its `options`, a bit set for each.
     pub fn for_each_valid(self, options: &[u8; SMALL], visit: &mut impl FnMut(Relabelling)) {
-        // The four values that become 4 to 7 need all the others. That seldom holds, and so it is tried first.
         let Self([one, two, four]) = self;
-        for lower in SUBSPACES {
-            let lacked = |value: usize| if lower >> value & 1 == 1 { 0 } else { !options[value] };
-            if (0..SMALL).fold(0, |all, value| all | lacked(value)) & lower == 0 {
-                extend(
-                    &mut [0; SMALL],
-                    1,
-                    &[one & lower, two & lower, four & !lower],
-                    options,
-                    visit,
-                );
-            }
+        for lower in lower_halves(options) {
+            extend(&mut [0; SMALL], 1, &[one & lower, two & lower, four & !lower], options, visit);
         }
     }
+}
+
+/// The subspaces that may become 0 to 3: each of the other four values has all of theirs among its `options`.
+pub(super) fn lower_halves(options: &[u8; SMALL]) -> impl Iterator<Item = u8> {
+    SUBSPACES.into_iter().filter(|&lower| {
+        let lacked = |value: usize| if lower >> value & 1 == 1 { 0 } else { !options[value] };
+        (0..SMALL).fold(0, |all, value| all | lacked(value)) & lower == 0
+    })
 }
 
 /// `order` starts with the values that become 0, 1, …, which are the subspace `earlier`. Each choice doubles that.

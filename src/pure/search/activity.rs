@@ -1,6 +1,7 @@
 //! The choice of a position to branch on: a small domain, and a part in recent failures.
 
 use super::sets::members;
+use super::{Searcher, Technique};
 use crate::base::simd::lanes::{Lanes, MAX_LANES};
 
 /// Each failure counts this much more than the one before it.
@@ -10,12 +11,13 @@ const RESCALE_ABOVE: f32 = 1e9;
 
 pub(super) struct Activity {
     scores: [f32; MAX_LANES],
+    /// It is 0 if the technique is switched off, so that the scores stay equal.
     increment: f32,
 }
 
 impl Activity {
-    pub fn new() -> Self {
-        Self { scores: [1.0; MAX_LANES], increment: 1.0 }
+    pub fn new(search: Searcher) -> Self {
+        Self { scores: [1.0; MAX_LANES], increment: search.uses(Technique::Activity).into() }
     }
 
     /// Credits the positions that were fixed on the way to a conflict.

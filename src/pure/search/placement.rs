@@ -38,7 +38,11 @@ enum Step {
 impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
     pub fn new(context: &UnitContext) -> Self {
         let propagator = Propagator::new(context.search, context.unit.length(), Relaxation::None);
-        Self { propagator, activity: Activity::new(), walk: Walk::new(context, Relaxation::None) }
+        Self {
+            propagator,
+            activity: Activity::new(context.search),
+            walk: Walk::new(context, Relaxation::None),
+        }
     }
 
     /// No domain has both small and large values.
@@ -81,9 +85,7 @@ impl<L: Lanes, const PLANES: usize> Placement<L, PLANES> {
             }
             let was_open = node.open;
             if self.propagator.propagate(&mut node).is_err() {
-                if context.search.uses(Technique::Activity) {
-                    self.activity.bump(was_open & !node.open);
-                }
+                self.activity.bump(was_open & !node.open);
                 continue;
             }
             ring.write(node.domains);

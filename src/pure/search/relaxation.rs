@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::span::{Span, xor_each};
 use super::{Searcher, Technique};
-use crate::pure::relabelling::{Group, SMALL};
+use crate::pure::relabelling::{Group, SMALL, lower_halves};
 use crate::pure::unit::{Peak, Unit};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,22 +94,26 @@ impl Relaxation {
 /// options of each position are given as a bit set.
 pub(super) fn candidates(
     relaxation: Relaxation,
-    values: &[usize],
-    options: &[u8],
+    values: impl ExactSizeIterator<Item = usize> + Clone,
+    options: impl Iterator<Item = u8>,
 ) -> Vec<Vec<u64>> {
     // By parity and value, the options that all such positions have.
     let mut always_has = [[u8::MAX; SMALL]; 2];
-    for (p, (&value, options)) in values.iter().zip(options).enumerate() {
+    for (p, (value, options)) in values.clone().zip(options).enumerate() {
         always_has[p % 2].get_mut(value).into_iter().for_each(|has| *has &= options);
     }
     let ([even, odd], mut images) = (always_has, Vec::new());
+    // No shift changes the even positions, and they alone rule out most near periods.
+    if lower_halves(&even).next().is_none() {
+        return images;
+    }
     for shift in relaxation.shifts(values.len()) {
         let always_has = from_fn(|value| even[value] & xor_each(odd[value ^ shift], shift));
         relaxation.group().for_each_valid(&always_has, &mut |map| {
-            let image = |(p, &value): (usize, &usize)| {
+            let image = |(p, value): (usize, usize)| {
                 map.apply(if p % 2 == 1 && value < SMALL { value ^ shift } else { value }) as u64
             };
-            images.push(values.iter().enumerate().map(image).collect());
+            images.push(values.clone().enumerate().map(image).collect());
         });
     }
     images.into_iter().sorted_unstable().dedup().collect()

@@ -33,11 +33,7 @@ impl Span {
         let Some(origin) = self.origin_at(p) else {
             return Self { origin: Some(value as u8), ..self };
         };
-        let new = value ^ origin;
-        if self.values >> new & 1 == 1 {
-            return self;
-        }
-        Self { values: self.values | xor_each(self.values, new), ..self }
+        Self { values: self.values | xor_each(self.values, value ^ origin), ..self }
     }
 
     /// One value of each class that the maps cannot tell apart at position p. `outside` gives those for the
@@ -47,7 +43,6 @@ impl Span {
         match self.origin_at(p) {
             // A shift moves even the values that every relabelling fixes.
             None => outside(0),
-            Some(0) => self.values | outside(self.values),
             Some(origin) => xor_each(self.values | outside(self.values), origin),
         }
     }

@@ -10,7 +10,7 @@ use crate::base::simd::lanes::{Lanes, Routine};
 use crate::pure::relabelling::{SMALL, SMALL_VALUES};
 use crate::pure::unit::Peak;
 
-/// The most large values in a pattern for which pooling pays, as measured up to length 28.
+/// The most large values in a pattern for which pooling pays, as measured up to length 27.
 fn most_pooled(length: usize) -> usize {
     if length < 25 { length / 4 } else { length / 3 + 1 }
 }

@@ -56,7 +56,7 @@ pub(super) struct Walk<L> {
 impl<L: Lanes> Walk<L> {
     pub fn new(context: &UnitContext, relaxation: Relaxation) -> Self {
         let propagator = Propagator::new(context.search, context.unit.length(), relaxation);
-        Self { relaxation, propagator, activity: Activity::new(), stack: Vec::new() }
+        Self { relaxation, propagator, activity: Activity::new(context.search), stack: Vec::new() }
     }
 
     /// No domain of the start has both small and large values. Large positions that are open have no
@@ -106,9 +106,7 @@ impl<L: Lanes> Walk<L> {
             }
             let was_open = node.open;
             if self.propagator.propagate(&mut node).is_err() {
-                if context.search.uses(Technique::Activity) {
-                    self.activity.bump(was_open & !node.open);
-                }
+                self.activity.bump(was_open & !node.open);
                 continue;
             }
             domains.write(node.domains);
@@ -155,9 +153,9 @@ impl<L: Lanes> Walk<L> {
 
     #[inline(never)]
     fn leaf(&self, domains: &[u64], options: &[u64], propose: Propose) {
-        let values: Vec<_> = domains.iter().map(|domain| domain.ilog2() as usize).collect();
+        let values = domains.iter().map(|domain| domain.ilog2() as usize);
         let small = |(&options, free): (&u64, u8)| if free > 0 { u8::MAX } else { options as u8 };
-        let options: Vec<_> = options.iter().zip(self.propagator.free_splits).map(small).collect();
-        relaxation::candidates(self.relaxation, &values, &options).into_iter().for_each(propose);
+        let options = options.iter().zip(self.propagator.free_splits).map(small);
+        relaxation::candidates(self.relaxation, values, options).into_iter().for_each(propose);
     }
 }
