@@ -87,6 +87,37 @@ fn a_hunt_with_other_games_is_the_same_hunt_and_serves_a_census() {
 }
 
 #[test]
+fn a_period_in_the_checkpoint_settles_the_codes_that_are_added_or_left() {
+    let folder = tempdir().unwrap();
+    let hunt = |games: &str| format!("octal hunt {games} --time-limit 1h");
+    let census_cells =
+        |report: &str| report.lines().map(|row| row.split(',').take(10).join(",")).collect_vec();
+    stdout_in(&folder, &hunt("0.376 0.07 --checkpoint saved"));
+    // 0.3761 has a later proof than 0.376, which is costly. The other codes are cheap, and have shifts of their own.
+    for (games, memory) in [("0.376 0.3761", NO_STEP), ("0.07 0.4", ""), ("0.137", "")] {
+        let run = run_in(&folder, hunt(&format!("{games} --checkpoint saved {memory}")).trim());
+        assert!(run.status == Some(0) && !run.stderr.contains("solved: "), "{}", run.stderr);
+        assert_eq!(census_cells(&run.stdout), census_cells(&stdout(&hunt(games))));
+        assert!(stdout_in(&folder, "status saved").contains("new: 0 distinct games solved"));
+    }
+}
+
+#[test]
+fn a_code_that_is_added_does_not_make_earlier_work_new() {
+    let folder = tempdir().unwrap();
+    let hunt = |games: &str| {
+        run_in(&folder, &format!("octal hunt {games} --checkpoint saved --time-limit 1s"))
+    };
+    let depth = cell(&hunt("0.37").stdout, "max_heap");
+    // 0.6 has a shift of its own, and so no row in the checkpoint.
+    let summary = hunt("0.37 0.6").stderr;
+    let after = |text| summary.split_once(text).and_then(|(_, rest)| rest.split(' ').next());
+    let from = after("went from heap ").map(|heap| heap.parse::<u64>().unwrap());
+    assert!(from.is_none_or(|from| from >= depth), "{summary}");
+    assert_eq!(from.is_some(), summary.contains("1 taken further"), "{summary}");
+}
+
+#[test]
 fn counts_from_a_snapshot_of_forgotten_values_are_those_from_heap_zero() {
     let folder = tempdir().unwrap();
     // The code has a shift, and its rare heaps depend on the heap's parity.

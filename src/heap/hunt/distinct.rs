@@ -9,9 +9,12 @@ use super::progress::GameProgress;
 use crate::heap::claims::{Claim, Given};
 use crate::heap::entry::{Entry, HuntRow};
 use crate::heap::groups::{Group, Member};
-use crate::heap::grundy::{self, Finding, ShiftRow};
+use crate::heap::grundy::{self, Finding};
 use crate::heap::known;
 use crate::rules::{Game, Pattern};
+
+/// A period with a proof up to this heap is proved again, if that is the only way to the rare heaps of some code.
+const CHEAP_DEPTH: u64 = 1 << 20;
 
 pub(super) struct DistinctGame {
     /// The code that is computed.
@@ -25,6 +28,8 @@ pub(super) struct DistinctGame {
     pub(super) codes: Vec<Game>,
     /// The deepest given row of any of its codes.
     pub(super) given: Option<Box<HuntRow>>,
+    /// A row from a checkpoint whose progress was not taken up.
+    earlier: Option<Box<HuntRow>>,
     /// Whether all its codes have given rows.
     is_listed: bool,
     /// The heaps in its deepest snapshot, and the seconds that they took.
@@ -55,12 +60,33 @@ impl DistinctGame {
                 .into_iter()
                 .min_by_key(|row| Reverse(row.entry.game_reach()))
                 .map(Box::new),
+            earlier: None,
             saved: None,
             published: known::published_bound(&group.game),
         };
         let progress =
             rows.iter().find_map(|row| GameProgress::from_stored(&row.entry, &game.codes));
         (game, progress)
+    }
+
+    /// Its progress from that in a checkpoint, unless its rows must be computed again. Even then they count as known.
+    pub(super) fn take_up(&mut self, saved: GameProgress) -> Option<GameProgress> {
+        let has_rarity = |it: &GameProgress| it.rows.iter().all(|row| row.rarity.is_some());
+        let known = match saved.for_codes(&self.codes) {
+            Some(it) if has_rarity(&it) || !has_rarity(&saved) || it.depth > CHEAP_DEPTH => {
+                return Some(it);
+            }
+            fitted => fitted.unwrap_or(saved),
+        };
+        let has_row = |code: &&Game| known.rows.iter().any(|row| row.shift == code.shift());
+        let code = self.codes.iter().find(has_row)?.clone();
+        self.earlier = Some(self.row(code, &Some(known)).into());
+        None
+    }
+
+    /// Whether the checkpoint had its period, which is only proved again.
+    pub(super) fn was_solved(&self) -> bool {
+        self.earlier.as_ref().is_some_and(|row| row.entry.period.is_some())
     }
 
     /// Its given row, if that is open.
@@ -81,27 +107,19 @@ impl DistinctGame {
         depths.into_iter().flatten().max().unwrap_or(0)
     }
 
-    /// The row of its least code from its own `progress`, and its given row, as far as it has those.
+    /// The row of its least code from its own `progress`, and the rows known before, as far as it has those.
     pub(super) fn best_rows(
         &self,
         progress: &Option<GameProgress>,
     ) -> impl Iterator<Item = HuntRow> + use<> {
         let own = progress.is_some().then(|| self.row(self.first.game.clone(), progress));
-        own.into_iter().chain(self.given.as_deref().cloned())
+        let known = [&self.given, &self.earlier].map(|row| row.as_deref().cloned());
+        own.into_iter().chain(known.into_iter().flatten())
     }
 
     /// Its name in a checkpoint.
     pub(super) fn label(&self) -> String {
         grundy::snapshot_label(&self.game)
-    }
-
-    /// Whether the progress in a checkpoint speaks for all the codes.
-    pub(super) fn fits(&self, progress: &GameProgress) -> bool {
-        let suits = |(row, code): (&ShiftRow, &Game)| {
-            let period = row.finding.period.filter(|pattern| pattern.saltus == 0);
-            row.shift == code.shift() && period.is_none_or(|it| code.proof_heap(it) == row.max_heap)
-        };
-        progress.rows.len() == self.codes.len() && progress.rows.iter().zip(&self.codes).all(suits)
     }
 
     /// Compares the given rows of its codes with its progress.

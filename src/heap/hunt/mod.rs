@@ -157,7 +157,7 @@ impl Hunt {
             let deepest = reach.max(stored.get(&game.game).copied());
             game.saved = deepest.map(|(heaps, milliseconds)| (heaps, milliseconds as f64 / 1e3));
             game.published.take_if(|_| self.named.contains(&game.game));
-            let saved = batch.latest_outcome(&game.label())?.filter(|saved| game.fits(saved));
+            let saved = batch.latest_outcome(&game.label())?.and_then(|saved| game.take_up(saved));
             game.compare(&saved, given, "the checkpoint");
             if !is_solved(progress) {
                 *progress = saved;

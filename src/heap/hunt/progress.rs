@@ -23,31 +23,47 @@ pub(super) fn is_solved(progress: &Option<GameProgress>) -> bool {
 }
 
 impl GameProgress {
-    /// What a solved row says about the `codes` of its game, which differ only in their first zeros. `None` if
-    /// the cycle may reach back into those, as it does only in the easiest games.
+    /// What a solved row says about the `codes` of its game, if it speaks for them all.
     pub(super) fn from_stored(entry: &Entry, codes: &[Game]) -> Option<Self> {
-        let (pattern, from) = (entry.period?, entry.game.shift());
         let summary = Summary { max_value: entry.max_value, crc32: entry.digest };
-        let row = |code: &Game| {
-            let shift = code.shift();
-            (shift == from || pattern.preperiod > from).then_some(())?;
-            let moved = Pattern { preperiod: pattern.preperiod + shift - from, ..pattern };
-            let summary = if shift == from || code.is_misere() {
-                summary
-            } else {
-                summary.shifted(pattern.cycle_end() - from, from, shift)
-            };
-            let finding = Finding {
-                period: Some(moved),
-                summary,
-                quotient: entry.quotient,
-                ..Finding::default()
-            };
-            let max_heap =
-                if pattern.saltus == 0 { code.proof_heap(moved) } else { entry.max_heap };
-            Some(ShiftRow { shift, max_heap, finding, rarity: None })
+        let finding = Finding {
+            period: entry.period,
+            summary,
+            quotient: entry.quotient,
+            ..Finding::default()
         };
-        let rows = codes.iter().map(row).collect::<Option<_>>()?;
-        Some(Self { depth: pattern.cycle_end(), seconds: 0.0, growth: 1.0, rows })
+        let solved =
+            ShiftRow { shift: entry.game.shift(), max_heap: entry.max_heap, finding, rarity: None };
+        let rows = codes.iter().map(|code| moved(&solved, code)).collect::<Option<_>>()?;
+        Some(Self { depth: entry.period?.cycle_end(), seconds: 0.0, growth: 1.0, rows })
     }
+
+    /// The same progress for these `codes`, if it speaks for them all. It may be from a hunt of other codes of the game.
+    pub(super) fn for_codes(&self, codes: &[Game]) -> Option<Self> {
+        let row = |code: &Game| {
+            let is_own = |row: &&ShiftRow| {
+                let period = row.finding.period.filter(|pattern| pattern.saltus == 0);
+                row.shift == code.shift()
+                    && period.is_none_or(|it| code.proof_heap(it) == row.max_heap)
+            };
+            let own = self.rows.iter().find(is_own).copied();
+            own.or_else(|| self.rows.iter().find_map(|row| moved(row, code)))
+        };
+        Some(Self { rows: codes.iter().map(row).collect::<Option<_>>()?, ..*self })
+    }
+}
+
+/// The row of a code from the solved row of another, which differs only in its first zeros. `None` if the cycle may
+/// reach back into those, as it does only in the easiest games.
+fn moved(solved: &ShiftRow, code: &Game) -> Option<ShiftRow> {
+    let (pattern, from, shift) = (solved.finding.period?, solved.shift, code.shift());
+    (shift == from || pattern.preperiod > from).then_some(())?;
+    let period = Pattern { preperiod: pattern.preperiod + shift - from, ..pattern };
+    let Finding { mut summary, quotient, .. } = solved.finding;
+    if shift != from && !code.is_misere() {
+        summary = summary.shifted(pattern.cycle_end() - from, from, shift);
+    }
+    let finding = Finding { period: Some(period), summary, quotient, ..Finding::default() };
+    let max_heap = if pattern.saltus == 0 { code.proof_heap(period) } else { solved.max_heap };
+    Some(ShiftRow { shift, max_heap, finding, rarity: None })
 }

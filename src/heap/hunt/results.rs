@@ -92,8 +92,7 @@ impl HuntResults {
             results.games.iter().map(DistinctGame::label).zip(0..).collect();
         checkpoint.for_each_labelled::<GameProgress>("game ", &mut |saved| {
             if let Some(&place) = places.get(&saved.unit) {
-                results.progress[place] =
-                    Some(saved.result).filter(|it| results.games[place].fits(it));
+                results.progress[place] = saved.result.for_codes(&results.games[place].codes);
             }
             Ok(())
         })?;

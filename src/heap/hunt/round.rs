@@ -157,7 +157,7 @@ impl Rounds<'_> {
         self.given.compare_with_values(&*paused.solver, &game.game, passed.saturating_sub(1));
         game.compare(&progress, self.given, "this hunt");
         if is_solved(&progress) {
-            if !self.given.has_period_of(&game.game) {
+            if !game.was_solved() && !self.given.has_period_of(&game.game) {
                 (self.announce)(&game.row(game.first.game.clone(), &progress));
             }
             return advanced.or_else(|halt| Ok(halt.into_limit().map(drop)?));
