@@ -15,7 +15,13 @@ done <README.md
 # The tables of octal games depend on the clock, so they are only kept from contradicting anything.
 census=$("$mexhunt" --quiet octal census --digits 3 --lead 0,4 --max-heap 16384)
 "$mexhunt" --quiet merge --best - octal/*-?.csv <<<"$census" >/dev/null
-"$mexhunt" --quiet merge --best octal/games-*.csv | ../scripts/half-solved.sh - | awk 'NR > 1 { print; exit 1 }'
+best=$("$mexhunt" --quiet merge --best octal/games-*.csv)
+../scripts/half-solved.sh - <<<"$best" | awk 'NR > 1 { print; exit 1 }'
+# Each table has the deepest row of each of its codes.
+for table in octal/games-*.csv; do
+    awk -F, 'NR == FNR { codes[$1 ""]; next } ($1 "") in codes' "$table" - <<<"$best" |
+        "$mexhunt" --quiet merge --best - | cmp - "$table"
+done
 ../scripts/deep-periods.sh | cmp - octal/deep-periods.csv
 # A refresh refuses a snapshot that is not that of its row, and has nothing else to do.
 snapshots=$(mktemp -d)
