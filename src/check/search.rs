@@ -45,7 +45,29 @@ fn up_to(top: u32) -> Set {
 
 /// Every x xor y, for x in one set and y in the other.
 fn xors(xs: Set, ys: Set) -> Set {
-    members(xs).fold(0, |all, x| members(ys).fold(all, |all, y| all | 1 << (x ^ y)))
+    members(xs).fold(0, |all, x| all | xor_each(x, ys))
+}
+
+/// Every x xor y, for y in the set.
+pub(super) fn xor_each(x: u32, ys: Set) -> Set {
+    /// The answers for each x below 8, and each set of numbers below 8.
+    static SMALL: [[u8; 256]; 8] = {
+        let (mut table, mut i) = ([[0; 256]; 8], 0);
+        while i < 8 * 256 * 8 {
+            let (x, ys, y) = (i / 8 / 256, i / 8 % 256, i % 8);
+            table[x][ys] |= ((ys >> y) as u8 & 1) << (x ^ y);
+            i += 1;
+        }
+        table
+    };
+    match u16::try_from(ys) {
+        // The three low bits of x act within each byte of the set, and the next one swaps the bytes.
+        Ok(ys) if x < 16 => {
+            let bytes = ys.to_le_bytes().map(|byte| SMALL[x as usize % 8][usize::from(byte)]);
+            u16::from_le_bytes(bytes).rotate_left(x & 8).into()
+        }
+        _ => members(ys).fold(0, |all, y| all | 1 << (x ^ y)),
+    }
 }
 
 /// A part of a search: the candidates of each position.
@@ -177,7 +199,7 @@ impl Rules {
                 if let Some(value) = value {
                     keep(&mut sets[other], !(1 << (x ^ value)))?;
                 }
-                possible = xors(1 << x, sets[other]);
+                possible = xor_each(x, sets[other]);
             }
             (once, twice) = (once | possible, twice | (once & possible));
             self.open.push((a, b, possible));

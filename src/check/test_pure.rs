@@ -1,7 +1,7 @@
 //! Tests of pure periods and of the search for them.
 
 use super::pure::{conjecture_holds, first_failure, is_primitive, mex, options, orbit};
-use super::search::{MAX_LENGTH, pieces, search};
+use super::search::{MAX_LENGTH, pieces, search, xor_each};
 
 fn found(length: usize, limit: Option<u64>) -> Vec<Vec<u64>> {
     let pieces = pieces(length, limit).unwrap();
@@ -40,6 +40,14 @@ fn small_cases_of_the_definition() {
     assert_eq!([&[1][..], &[2, 2, 1], &[2, 3, 1]].map(conjecture_holds), [true, true, false]);
     assert_eq!(orbit(&[3, 2, 2, 3, 1]), [[2, 3, 3, 2, 1], [3, 2, 2, 3, 1]]);
     assert_eq!((options(&[], 1), options(&[1], usize::MAX)), (vec![], vec![0]));
+}
+
+#[test]
+fn the_table_of_xors_agrees_with_the_definition() {
+    for (x, ys) in (0..18).flat_map(|x| (0..1 << 17).map(move |ys: u64| (x, ys))) {
+        let plain: u64 = (0..17).map(|y| (ys >> y & 1) << (x ^ y)).sum();
+        assert_eq!(xor_each(x, ys), plain, "{x}, {ys:b}");
+    }
 }
 
 #[test]
