@@ -28,4 +28,7 @@ awk -F, 'FNR == 1 { pass++ }
     ' "$tables/games-6.csv" "$work/best.csv" "$work/best.csv" >"$work/table.csv"
 "$mexhunt" --quiet show "$work/table.csv" --out "$tables/solved-7.csv"
 "$scripts/deep-periods.sh" >"$work/deep-periods.csv"
-"$mexhunt" --quiet show "$work/deep-periods.csv" --out "$tables/deep-periods.csv"
+if ! cmp --silent "$work/deep-periods.csv" "$tables/deep-periods.csv"; then
+    "$mexhunt" --quiet show "$work/deep-periods.csv" --out "$tables/deep-periods.csv"
+    echo "there are new deep periods, which are compiled in: build mexhunt again" >&2
+fi

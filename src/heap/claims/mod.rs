@@ -16,3 +16,4 @@ pub(crate) use claim::Claim;
 #[cfg(feature = "reports")]
 pub(crate) use claim::{Cells, Column, Source};
 pub(crate) use given::Given;
+pub(crate) use recheck::LAST_CHEAP_HEAP;

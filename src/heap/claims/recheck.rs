@@ -20,7 +20,7 @@ const LEAST_COST: f64 = (1 << 20) as f64;
 /// A misère quotient costs about this many times the square of its order.
 const QUOTIENT_COST: f64 = 2000.0;
 /// A sparse game costs far less than a dense one, and so an octal period is tried up to this heap.
-const LAST_OCTAL_HEAP: u64 = 1 << 20;
+pub(crate) const LAST_CHEAP_HEAP: u64 = 1 << 20;
 /// A game is taken this far in any case, since it may have an easy period that is not the claimed one.
 const FIRST_HEAPS: u64 = 1 << 12;
 
@@ -125,7 +125,7 @@ impl Claim {
             return cells.max_heap.unwrap_or(0);
         }
         let is_cheap = |heap: u64| match game.is_octal() {
-            true => heap <= LAST_OCTAL_HEAP,
+            true => heap <= LAST_CHEAP_HEAP,
             false => rough_cost(game, heap) <= PERIOD_COST,
         };
         let within_reach =

@@ -6,15 +6,12 @@ use itertools::Itertools;
 
 use super::given::GivenRows;
 use super::progress::GameProgress;
-use crate::heap::claims::{Claim, Given};
+use crate::heap::claims::{Claim, Given, LAST_CHEAP_HEAP};
 use crate::heap::entry::{Entry, HuntRow};
 use crate::heap::groups::{Group, Member};
 use crate::heap::grundy::{self, Finding};
 use crate::heap::known;
 use crate::rules::{Game, Pattern};
-
-/// A period with a proof up to this heap is proved again, if that is the only way to the rare heaps of some code.
-const CHEAP_DEPTH: u64 = 1 << 20;
 
 pub(super) struct DistinctGame {
     /// The code that is computed.
@@ -73,7 +70,8 @@ impl DistinctGame {
     pub(super) fn take_up(&mut self, saved: GameProgress) -> Option<GameProgress> {
         let has_rarity = |it: &GameProgress| it.rows.iter().all(|row| row.rarity.is_some());
         let known = match saved.for_codes(&self.codes) {
-            Some(it) if has_rarity(&it) || !has_rarity(&saved) || it.depth > CHEAP_DEPTH => {
+            // A cheap period is proved again, if that is the only way to the rare heaps of some code.
+            Some(it) if has_rarity(&it) || !has_rarity(&saved) || it.depth > LAST_CHEAP_HEAP => {
                 return Some(it);
             }
             fitted => fitted.unwrap_or(saved),
