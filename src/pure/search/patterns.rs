@@ -30,6 +30,19 @@ pub(super) fn step(context: &mut UnitContext, mut cube: Cube) -> Option<Vec<u64>
     None
 }
 
+/// Whether it is quicker to find a pattern's small values first. That leaves each split of two large values free, which
+/// lets too much pass if there are many. The bounds are from timings at lengths up to 30.
+pub(super) fn pooling_pays(pattern: &[u64]) -> bool {
+    let k = pattern.len();
+    let large: Vec<usize> = (0..k).filter(|&p| pattern[p] > SMALL_VALUES).collect();
+    let count = large.len();
+    let mixed_splits =
+        |j: &usize| large.iter().filter(|&p| pattern[(j + k - p) % k] <= SMALL_VALUES).count();
+    // If the large positions are nearly a subgroup, such as the multiples of 3, few of their splits have one small end.
+    let is_near_subgroup = || 3 * large.iter().map(mixed_splits).sum::<usize>() < count * count;
+    count <= k / 4 || k >= 25 && count <= k / 3 + 1 && !is_near_subgroup()
+}
+
 /// Makes small each position that has too few splits left for a large value. False if one cannot be.
 fn keep_enough_splits(domains: &mut [u64]) -> bool {
     let k = domains.len();

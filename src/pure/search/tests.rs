@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Cube, Searcher, Technique};
+use super::{Cube, Searcher, Technique, patterns};
 use crate::pure::{Problem, Unit, brute_force};
 
 #[test]
@@ -26,6 +26,16 @@ fn no_combination_of_techniques_changes_the_periods() {
             assert_eq!(Problem::new(k, None).unwrap().periods(search), expected, "without {off:?}");
         }
     }
+}
+
+#[test]
+fn large_values_are_pooled_unless_they_are_many_or_nearly_a_subgroup() {
+    let pays = |large: &[usize]| {
+        let domain = |p| if large.contains(&p) { 0x7f00 } else { 0xff };
+        patterns::pooling_pays(&(0..27).map(domain).collect_vec())
+    };
+    assert!(pays(&[0, 9, 18]) && pays(&[0, 1, 2, 3, 4, 5, 6, 26]));
+    assert!(!pays(&[0, 3, 6, 9, 12, 15, 21, 24]) && !pays(&(0..11).collect_vec()));
 }
 
 /// The orbits of a unit, from searches that take turns, each for a moment, with the cubes as text in between.

@@ -7,13 +7,8 @@ use super::relaxation::Relaxation;
 use super::walk::{Start, Walk};
 use super::{Stopped, patterns};
 use crate::base::simd::lanes::{Lanes, Routine};
-use crate::pure::relabelling::{SMALL, SMALL_VALUES};
+use crate::pure::relabelling::SMALL;
 use crate::pure::unit::Peak;
-
-/// The most large values in a pattern for which pooling pays, as measured up to length 27.
-fn most_pooled(length: usize) -> usize {
-    if length < 25 { length / 4 } else { length / 3 + 1 }
-}
 
 pub(super) struct Tree<'a> {
     pub context: UnitContext<'a>,
@@ -71,12 +66,10 @@ impl Tree<'_> {
     }
 }
 
-/// Adds the cube of a pattern. If many values are large, their free splits would let too much pass, and the pattern is
-/// searched exactly from the start.
+/// Adds the cube of a pattern. Where pooling does not pay, it is searched exactly from the start.
 fn begin(context: &mut UnitContext, pattern: &[u64]) {
-    let large = pattern.iter().filter(|&&domain| domain > SMALL_VALUES).count();
     let relaxation = Relaxation::choose(context.search, context.unit);
-    let is_exact = relaxation == Relaxation::None || large > most_pooled(pattern.len());
+    let is_exact = relaxation == Relaxation::None || !patterns::pooling_pays(pattern);
     let span = relaxation.first_span(pattern);
     let stage = if is_exact { Stage::Exact } else { Stage::Near { relaxation, span } };
     context.cubes.push(Cube { domains: pattern.to_vec(), live_images: 0, stage });
