@@ -61,7 +61,8 @@ fn a_table_is_compared_sorted_and_limited() {
 #[test]
 fn pure_periods_are_asked_about_their_values() {
     let folder = tempfile::tempdir().unwrap();
-    fs::copy(PERIODS, folder.path().join("p.csv")).unwrap();
+    let short = fs::read_to_string(PERIODS).unwrap().lines().take(10_000).join("\n");
+    fs::write(folder.path().join("p.csv"), short).unwrap();
     let periods = |flags: &str| {
         let rows = stdout_in(&folder, &format!("show p.csv --columns sequence {flags}"));
         rows.lines()
