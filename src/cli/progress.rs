@@ -2,7 +2,7 @@
 
 use parking_lot::{Mutex, MutexGuard};
 use std::io::{IsTerminal, stderr};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
@@ -17,22 +17,22 @@ const LOG_EVERY: Duration = Duration::from_secs(60);
 /// What is on the screen for the current task.
 struct Screen {
     bar: Option<ProgressBar>,
-    last_line: Duration,
+    /// When the last line was written, or else the first task began. A run may have many short tasks.
+    last_line: Option<Instant>,
     /// How far the latest task got.
     reached: Option<String>,
 }
 
 fn screen() -> MutexGuard<'static, Screen> {
-    static SCREEN: Mutex<Screen> =
-        Mutex::new(Screen { bar: None, last_line: Duration::ZERO, reached: None });
+    static SCREEN: Mutex<Screen> = Mutex::new(Screen { bar: None, last_line: None, reached: None });
     SCREEN.lock()
 }
 
 pub(super) fn show(progress: &Progress) {
     let mut screen = screen();
+    let silence = screen.last_line.get_or_insert_with(Instant::now).elapsed();
     if progress.is_over {
         screen.bar.take().inspect(ProgressBar::finish_and_clear);
-        screen.last_line = Duration::ZERO;
         screen.reached = Some(format!("{}: {:.1}%", progress.task, 100.0 * progress.fraction));
     } else if progress.elapsed >= BAR_DELAY && stderr().is_terminal() {
         let bar = screen.bar.get_or_insert_with(|| {
@@ -43,8 +43,8 @@ pub(super) fn show(progress: &Progress) {
         });
         bar.set_position((progress.fraction * BAR_STEPS as f64) as u64);
         bar.set_message(status(progress));
-    } else if progress.elapsed >= screen.last_line + LOG_EVERY {
-        screen.last_line = progress.elapsed;
+    } else if silence >= LOG_EVERY && !stderr().is_terminal() {
+        screen.last_line = Some(Instant::now());
         drop(screen);
         tell(format_args!("{}: {}", progress.task, status(progress)));
     }

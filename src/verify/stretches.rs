@@ -90,7 +90,7 @@ impl Stretches {
             },
         };
         let tasks = (0..self.plan.stretches()).map(task).collect();
-        let Some(outcomes) = verifier.run_parts(rows, tasks)? else { return Ok(None) };
+        let Some(outcomes) = verifier.run_parts(&self.code, rows, tasks)? else { return Ok(None) };
         let (code, count) = (&self.code, outcomes.len());
         let done =
             outcomes.into_iter().flatten().filter_map(|outcome| outcome.stretch).collect_vec();
@@ -112,7 +112,8 @@ impl Stretches {
         }
         if let Verdict::Unsettled(why) = &conclusion.verdict {
             verifier.explain(rows, why);
-            verifier.did_not_check(format_args!("{code}: {why}"));
+            verifier
+                .did_not_check(format_args!("{code}: {why}; a run without states may settle it"));
         }
         Ok(Some(CheckedGame::of_stretches(self.claim, conclusion, counts)))
     }

@@ -21,6 +21,8 @@ use crate::batch::{Batch, Context, Job, Question};
 use crate::heap::StateFile;
 use crate::table::Table;
 
+/// What progress is shown under.
+const TITLE: &str = "verify";
 /// A short preview pass over all the games gets the budget divided by this.
 const PREVIEW: u64 = 4;
 /// About what is kept for each row until its verdict.
@@ -149,12 +151,14 @@ impl<'a> Verifier<'a> {
     }
 
     /// Runs the tasks that are the parts of one claim, and gives the outcomes of those that were finished. It gives
-    /// none if the verdict on these rows is left to `merge`, or to another shard.
+    /// none if the verdict on these rows is left to `merge`, or to another shard. The progress names the `claim`.
     pub(crate) fn run_parts(
         &mut self,
+        claim: &str,
         rows: &[usize],
         mut tasks: Vec<Task>,
     ) -> Result<Option<Vec<Option<TaskOutcome>>>> {
+        let title = &format!("{TITLE} {claim}");
         if let Some(given) = &self.given {
             let outcomes =
                 tasks.iter().map(|task| given.parts.get(&task.label).cloned()).collect_vec();
@@ -163,10 +167,10 @@ impl<'a> Verifier<'a> {
             }
             return Ok(Some(outcomes));
         } else if self.verification.evidence.is_none() {
-            return self.takes(rows).then(|| self.run_all(&tasks)).transpose();
+            return self.takes(rows).then(|| self.run_as(title, &tasks)).transpose();
         }
         tasks.retain(|_| self.takes(&[]));
-        let outcomes = self.run_all(&tasks)?;
+        let outcomes = self.run_as(title, &tasks)?;
         self.verification.lacks_parts |=
             outcomes.iter().any(|it| it.as_ref().is_none_or(|it| it.gap.is_some()));
         rows.iter().for_each(|&row| self.settle(row, Standing::Shared));
@@ -193,21 +197,25 @@ impl<'a> Verifier<'a> {
         let mut open = (0..tasks.len()).collect_vec();
         if self.verification.budget != NO_BUDGET && tasks.len() > 1 {
             let share = AtomicU64::new(self.left() / PREVIEW / tasks.len() as u64);
-            self.run_batch(&tasks, &open, &share, &mut |number, outcome| {
+            self.run_batch(TITLE, &tasks, &open, &share, &mut |number, outcome| {
                 outcomes[number] = Some(outcome)
             })?;
             self.charge(outcomes.iter().flatten().map(|outcome| outcome.steps).sum());
             open.retain(|&number| outcomes[number].as_ref().is_none_or(|it| it.cut_at.is_some()));
         }
-        self.in_turn(&tasks, &open, true, &mut outcomes)?;
+        self.in_turn(TITLE, &tasks, &open, true, &mut outcomes)?;
         self.add_outcomes(&tasks, &outcomes);
         Ok(())
     }
 
     /// Runs all these tasks, whatever the shard, and gives the outcomes of those that were finished.
     pub(crate) fn run_all(&mut self, tasks: &[Task]) -> Result<Vec<Option<TaskOutcome>>> {
+        self.run_as(TITLE, tasks)
+    }
+
+    fn run_as(&mut self, title: &str, tasks: &[Task]) -> Result<Vec<Option<TaskOutcome>>> {
         let mut outcomes = vec![None; tasks.len()];
-        self.in_turn(tasks, &(0..tasks.len()).collect_vec(), false, &mut outcomes)?;
+        self.in_turn(title, tasks, &(0..tasks.len()).collect_vec(), false, &mut outcomes)?;
         self.add_outcomes(tasks, &outcomes);
         Ok(outcomes.into_iter().map(|outcome| outcome.filter(|it| it.cut_at.is_none())).collect())
     }
@@ -217,6 +225,7 @@ impl<'a> Verifier<'a> {
     /// instead, unless it is the first.
     fn in_turn(
         &mut self,
+        title: &str,
         tasks: &[Task],
         mut numbers: &[usize],
         had_preview: bool,
@@ -225,7 +234,7 @@ impl<'a> Verifier<'a> {
         while !numbers.is_empty() && self.verification.stop.is_none() {
             let (before, has_budget) = (self.left(), self.verification.budget != NO_BUDGET);
             let (allowance, mut left, mut counted, mut is_over) = (before.into(), before, 0, false);
-            self.run_batch(tasks, numbers, &allowance, &mut |number, outcome| {
+            self.run_batch(title, tasks, numbers, &allowance, &mut |number, outcome| {
                 let fits = outcome.cut_at.is_none() && outcome.steps <= left;
                 let is_exact = counted == 0 || outcome.cut_at == Some(left) && !had_preview;
                 is_over |= has_budget && !fits && !is_exact;
@@ -247,13 +256,14 @@ impl<'a> Verifier<'a> {
     /// that were running follow.
     fn run_batch(
         &mut self,
+        title: &str,
         tasks: &[Task],
         numbers: &[usize],
         allowance: &AtomicU64,
         deliver: &mut dyn FnMut(usize, TaskOutcome),
     ) -> Result<()> {
         let job = TaskBatch { tasks, numbers, allowance, waiting: Mutex::default() };
-        let result = self.batch.run("verify", &job, |number, outcome| {
+        let result = self.batch.run(title, &job, |number, outcome| {
             job.waiting.lock().remove(&number);
             deliver(number, outcome);
             Ok(())

@@ -66,6 +66,20 @@ fn every_long_call_reports_progress_and_can_be_cancelled_or_timed() {
 }
 
 #[test]
+fn the_progress_of_a_verification_names_each_long_claim() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    stdout_in(&folder, "pure count --length 9..10 --out counts.csv");
+    let tasks = Arc::new(Mutex::new(Vec::new()));
+    let log = tasks.clone();
+    let control =
+        Control::default().on_progress(move |it| log.lock().unwrap().push(it.task.clone()));
+    Report::read(folder.path().join("counts.csv"), &Hints::default())?.verify_strictly(&control)?;
+    let tasks = tasks.lock().unwrap();
+    assert_eq!(tasks.iter().dedup().collect_vec(), ["verify length 9", "verify length 10"]);
+    Ok(())
+}
+
+#[test]
 fn a_census_is_that_of_the_command_and_shares_its_checkpoint() -> Result<()> {
     let folder = tempfile::tempdir().unwrap();
     let control = Control::default().checkpoint(folder.path().join("saved"), Duration::MAX);

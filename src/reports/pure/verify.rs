@@ -207,7 +207,11 @@ impl Subject for PureCount {
         let mut unsearched = 0;
         for (length, limit, row) in problems {
             let tasks = search_tasks(length, limit).unwrap_or_default();
-            let Some(outcomes) = verifier.run_parts(&[row.index], tasks)? else { continue };
+            let Some(outcomes) =
+                verifier.run_parts(&format!("length {length}"), &[row.index], tasks)?
+            else {
+                continue;
+            };
             let outcomes = Option::<Vec<_>>::from_iter(outcomes).filter(|all| !all.is_empty());
             unsearched += usize::from(outcomes.is_none());
             verifier.record(match outcomes {
