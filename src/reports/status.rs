@@ -92,10 +92,19 @@ impl Status {
 }
 
 fn verification(checkpoint: &CheckpointReader) -> Result<StatusSummary> {
-    let [tasks, false_rows, confirmed] = verify::count_saved(checkpoint)?;
+    let [tasks, parts, false_rows, confirmed] = verify::count_saved(checkpoint)?;
+    let mut found = Vec::new();
+    if parts < tasks || tasks == 0 {
+        found.push(format!("{false_rows} false rows, {confirmed} confirmed"));
+    }
+    if parts > 0 {
+        found.push(format!(
+            "{parts} parts of claims, whose verdicts only `verify` or `merge` gives"
+        ));
+    }
     Ok(StatusSummary {
         done: vec![format!("{tasks} units")],
-        found: vec![format!("{false_rows} false rows, {confirmed} confirmed")],
+        found,
         rows: Box::new(|| Err(Error::invalid("the checkpoint of `verify` holds no rows to write"))),
     })
 }

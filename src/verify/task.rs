@@ -77,19 +77,21 @@ impl TaskContext<'_> {
     }
 }
 
-/// The finished tasks in the checkpoint of a verification, and their false and confirmed rows.
-pub(crate) fn count_saved(checkpoint: &CheckpointReader) -> Result<[usize; 3]> {
-    let [mut tasks, mut false_rows, mut confirmed] = [0; 3];
+/// The finished tasks in the checkpoint of a verification, those of them that judge no row, and the false and confirmed
+/// rows of the others.
+pub(crate) fn count_saved(checkpoint: &CheckpointReader) -> Result<[usize; 4]> {
+    let [mut tasks, mut parts, mut false_rows, mut confirmed] = [0; 4];
     checkpoint.for_each_outcome(&mut |saved: Saved<TaskOutcome>| {
         if saved.result.cut_at.is_some() {
             return Ok(());
         }
         tasks += 1;
+        parts += usize::from(saved.result.rows.is_empty());
         for (_, verdict) in saved.result.rows {
             false_rows += usize::from(matches!(verdict, RowVerdict::False(_)));
             confirmed += usize::from(matches!(verdict, RowVerdict::Confirmed));
         }
         Ok(())
     })?;
-    Ok([tasks, false_rows, confirmed])
+    Ok([tasks, parts, false_rows, confirmed])
 }

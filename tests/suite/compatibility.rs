@@ -215,7 +215,11 @@ fn a_run_that_a_release_stopped_goes_on_from_its_snapshot() {
     stdout_in(&folder, "verify open.csv --strict --checkpoint stopped-verify");
     for name in ["census", "heap-solve", "pure-count", "nim-table"] {
         let status = stdout_in(&folder, &format!("status {name}.verified"));
-        assert!(status.contains("found: 0 false rows") && !status.contains("done: 0"), "{status}");
+        // The pieces of a search judge no row, so they cannot show that none is false.
+        let is_search = name == "pure-count";
+        assert_eq!(status.contains("found: 0 false rows"), !is_search, "{status}");
+        assert_eq!(status.contains(" parts of claims"), is_search, "{status}");
+        assert!(!status.contains("done: 0"), "{status}");
         stdout_in(&folder, &format!("verify {name}.csv --checkpoint {name}.verified"));
     }
 }
