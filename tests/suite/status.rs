@@ -43,6 +43,14 @@ fn a_finished_checkpoint_holds_the_rows_of_its_report() {
 }
 
 #[test]
+fn a_finished_shard_does_not_claim_the_whole_length() {
+    let folder = tempdir().unwrap();
+    stdout_in(&folder, "pure count --length 9 --shard 0/2 --checkpoint saved --out part.csv");
+    let summary = stdout_in(&folder, "status saved");
+    assert!(summary.contains("done: this shard's units of length 9\n"), "{summary}");
+}
+
+#[test]
 fn a_count_keeps_its_counterexamples_and_they_come_first() {
     let folder = tempdir().unwrap();
     stdout_in(&folder, "pure count --length 18 --max-value 5 --checkpoint saved");

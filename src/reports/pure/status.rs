@@ -19,7 +19,9 @@ pub(crate) fn summarise(
     let finished = finished.map(|length| (length, length));
     let runs = finished.coalesce(|a, b| if a.1 + 1 == b.0 { Ok((a.0, b.1)) } else { Err((a, b)) });
     let runs = runs.map(|(first, last)| [first, last].iter().dedup().join("..")).join(",");
-    let mut done = Vec::from_iter((!runs.is_empty()).then(|| format!("all of length {runs}")));
+    let is_whole = checkpoint.shard().is_none();
+    let share = if is_whole { "all" } else { "this shard's units" };
+    let mut done = Vec::from_iter((!runs.is_empty()).then(|| format!("{share} of length {runs}")));
     for SavedLength { problem, units, .. } in lengths.iter().filter(|saved| !is_finished(saved)) {
         done.push(format!("{} of the {} units of length {}", units.0, units.1, problem.length()));
     }
@@ -32,7 +34,6 @@ pub(crate) fn summarise(
     found.push(format!("{periods} periods in all"));
 
     // The counts of a shard, or of an unfinished length, are only a part, and so get no row.
-    let is_whole = checkpoint.shard().is_none();
     let rows = move || {
         let kept = lengths.iter().flat_map(|saved| {
             saved.representatives.iter().flat_map(|period| orbit(period)).sorted_unstable()
