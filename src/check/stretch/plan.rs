@@ -14,7 +14,7 @@ use super::digest::Digest;
 use super::latest::MOST_SURPLUS;
 use std::ops::Range;
 
-const DEPTH: usize = 1 << 20;
+const LEAST_DEPTH: usize = 1 << 20;
 /// A window's length is the last rare heap plus this, which must be well above the last place.
 const MARGIN: u64 = 512;
 
@@ -58,7 +58,9 @@ impl Plan {
     /// The plan, or why these hints are of no use for this claim. An open claim needs a state whose
     /// window lies in the second half of its heaps.
     pub(crate) fn new(game: &Game, claim: PeriodClaim, hints: &Hints) -> Result<Self, String> {
-        Self::with_depth(game, claim, hints, DEPTH)
+        // The largest values of Grundy's game have witnesses only well past its last rare heap.
+        let window = usize::try_from(hints.last_rare.saturating_add(MARGIN)).unwrap_or(usize::MAX);
+        Self::with_depth(game, claim, hints, window.max(LEAST_DEPTH))
     }
 
     /// A plan that tries splits whose smaller part is up to `depth` more than the last rare heap.

@@ -223,3 +223,11 @@ fn useless_hints_and_absurd_claims_have_no_plan() {
         assert!(refusal("0.356", SOLUTION, &hints, 0).contains(expected));
     }
 }
+
+#[test]
+fn witnesses_are_sought_well_past_an_early_or_a_late_last_rare_heap() {
+    for (last_rare, least) in [(1000, 1 << 20), (48_399_022, 2 * 48_399_022)] {
+        let hints = Hints { mask: 0xfffe, has_parity: false, last_rare, heaps: vec![700_000_000] };
+        assert!(Plan::new(&game("grundy"), open(800_000_000), &hints).unwrap().held() > least);
+    }
+}
